@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"ccmux/internal/config"
+	"ccmux/internal/git"
+	"ccmux/internal/text"
+	"ccmux/tmuxctl"
+)
+
+// Flags that every command takes.
+var (
+	repoFlag    string
+	callerFlags tmuxctl.Caller
+)
+
+// caller is the client and pane that this command acts for.
+func caller() tmuxctl.Caller {
+	return tmuxctl.Caller{Client: callerFlags.Client, Pane: cmp.Or(callerFlags.Pane, os.Getenv("TMUX_PANE"))}
+}
+
+// workDir is the directory that the command is about.
+func workDir() string { return cmp.Or(text.ExpandHome(repoFlag), ".") }
+
+// requireCheckout is for a command that makes no sense outside a repository.
+func requireCheckout() (git.Checkout, error) {
+	checkout, err := git.Locate(workDir())
+	if errors.Is(err, git.ErrNotRepo) && repoFlag == "" {
+		return checkout, fmt.Errorf("%w; change to one, or name one with --repo DIR", git.ErrNotRepo)
+	}
+	return checkout, err
+}
+
+// optionalCheckout gives the zero Checkout outside a repository, unless --repo promised one.
+func optionalCheckout() (git.Checkout, error) {
+	checkout, err := git.Locate(workDir())
+	if repoFlag == "" {
+		return checkout, nil
+	}
+	return checkout, err
+}
+
+// settingsFor loads a repository's settings and reports the keys that it ignored.
+func settingsFor(repo git.Repo) (config.Config, error) {
+	cfg, err := config.Load(repo)
+	for _, warning := range cfg.Warnings {
+		notef("%s", warning)
+	}
+	return cfg, err
+}
+
+// settings is settingsFor the current repository, if there is one.
+func settings() (config.Config, error) {
+	checkout, err := optionalCheckout()
+	if err != nil {
+		return config.Config{}, err
+	}
+	return settingsFor(checkout.Repo)
+}
+
+// reveal takes the user to a pane: inside tmux by switching, outside by attaching.
+func reveal(pane string) error {
+	if !tmuxctl.Inside() && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+		return tmuxctl.Attach(pane)
+	}
+	return caller().Jump(pane)
+}

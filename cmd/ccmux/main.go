@@ -1,0 +1,104 @@
+// Command ccmux is a tmux sidebar and picker for coding agents in git worktrees.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"ccmux/internal/store"
+	"ccmux/internal/text"
+)
+
+// version is set by the build.
+var version string
+
+// commands holds a constructor for each top-level command. Each file adds its own.
+var commands []func() *cobra.Command
+
+func main() {
+	err := rootCommand().Execute()
+	store.Settle()
+	os.Exit(report(err))
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "ccmux",
+		Short:         "See, start and clear away coding agents in tmux and git worktrees",
+		Version:       buildVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.PersistentFlags().StringVar(&repoFlag, "repo", "", "work on the repository that holds `DIR`")
+	root.PersistentFlags().StringVar(&callerFlags.Client, "client", "", "the tmux client that asked")
+	root.PersistentFlags().StringVar(&callerFlags.Pane, "pane", "", "the tmux pane that asked")
+	_ = root.PersistentFlags().MarkHidden("client")
+	_ = root.PersistentFlags().MarkHidden("pane")
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	markUsageErrors(root)
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return setting.Value
+			}
+		}
+		return "unknown"
+	}
+	return version
+}
+
+// usageError is a mistake in the command line, as opposed to a failure or a refusal.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errReported ends a command that has already said what went wrong.
+var errReported = errors.New("reported")
+
+// markUsageErrors makes cobra's complaints about flags and arguments usage errors.
+func markUsageErrors(cmd *cobra.Command) {
+	mark := func(cmd *cobra.Command, err error) error {
+		if err == nil {
+			return nil
+		}
+		return usagef("%w; see `%s --help`", err, cmd.CommandPath())
+	}
+	cmd.SetFlagErrorFunc(mark)
+	check := cmd.Args
+	if check == nil {
+		check = cobra.NoArgs
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		return mark(cmd, errors.Join(check(cmd, args), cmd.ValidateFlagGroups()))
+	}
+	if !cmd.Runnable() {
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	for _, sub := range cmd.Commands() {
+		markUsageErrors(sub)
+	}
+}
+
+// report prints an error and gives the exit code for it.
+func report(err error) int {
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		fmt.Fprintln(os.Stderr, "ccmux:", text.Plain(err.Error()))
+	}
+	if errors.As(err, &usageError{}) {
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,61 @@
+// Package config holds every setting, its default, and the layers that can change it.
+package config
+
+// Config is the effective settings. Each field's tags are its whole definition:
+//
+//	toml    its key
+//	doc     its line in the manual
+//	env     a variable that overrides it
+//	shared  "yes" if a repository's .ccmux.toml may set it; "trusted" if it may,
+//	        but the value is used only after `ccmux trust`
+//	oneof   the values it may take, separated by spaces
+type Config struct {
+	DefaultAgent string `toml:"defaultAgent" env:"CCMUX_AGENT" doc:"The agent that starts when none is named."`
+
+	Worktree Worktree `toml:"worktree"`
+
+	Prune Prune `toml:"prune"`
+
+	Tests Tests `toml:"tests"`
+
+	Agents map[string]Agent `toml:"agents"`
+
+	// Warnings names each key that was ignored, with its file and line.
+	Warnings []string `toml:"-"`
+	// Untrusted holds the shared file's commands that wait for `ccmux trust`.
+	Untrusted []Command `toml:"-"`
+
+	sources map[string]string
+}
+
+// Worktree says where worktrees go and what a new one is given.
+type Worktree struct {
+	Dir                string   `toml:"dir" env:"CCMUX_WORKTREE_DIR" doc:"Where a new worktree goes. {main} is the repository's folder, {repo} its name and {name} the worktree's."`
+	SymlinkDirectories []string `toml:"symlinkDirectories" shared:"yes" doc:"Folders of the main checkout to link into each new worktree, besides those in Claude Code's setting of the same name."`
+	Setup              []string `toml:"setup" shared:"trusted" doc:"Shell commands run in a new worktree's pane before its agent starts."`
+}
+
+// Prune tunes how finished worktrees are recognised.
+type Prune struct {
+	GitOnlyHosts []string `toml:"gitOnlyHosts" doc:"Hosts other than GitHub whose repositories are classified from git alone, without their pull requests."`
+}
+
+// Tests names the project's checks.
+type Tests struct {
+	Commands []string `toml:"commands" shared:"trusted" doc:"Shell commands that check the project, run by commit and merge jobs."`
+}
+
+// Defaults is the weakest layer.
+func Defaults() Config {
+	return Config{
+		DefaultAgent: "claude",
+
+		Worktree: Worktree{
+			Dir: "{main}/.claude/worktrees/{name}",
+		},
+
+		Agents: builtInAgents(),
+
+		sources: map[string]string{},
+	}
+}

@@ -1,0 +1,219 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ccmux/internal/store"
+)
+
+// ErrNotRepo is Locate's answer for a directory that no repository holds.
+var ErrNotRepo = errors.New("not in a git repository")
+
+// Repo is a repository with all its worktrees. CommonDir is its identity.
+// Every path has its symlinks resolved.
+type Repo struct {
+	CommonDir string `json:"commonDir"`
+	// Main is the main checkout. A bare repository has none.
+	Main string `json:"main,omitempty"`
+}
+
+// Root is the folder that a user would call the repository: its main
+// checkout, the folder that holds a bare .git or .bare, or name.git itself.
+func (r Repo) Root() string {
+	switch {
+	case r.Main != "", r.CommonDir == "":
+		return r.Main
+	case strings.HasPrefix(filepath.Base(r.CommonDir), "."):
+		return filepath.Dir(r.CommonDir)
+	default:
+		return r.CommonDir
+	}
+}
+
+// Name is for display. Two repositories can share one.
+func (r Repo) Name() string {
+	if r.CommonDir == "" {
+		return ""
+	}
+	return strings.TrimSuffix(filepath.Base(r.Root()), ".git")
+}
+
+// Git runs commands about the repository as a whole: refs, config, worktrees.
+func (r Repo) Git() Runner {
+	if r.Main != "" {
+		return In(r.Main)
+	}
+	// Naming the directory satisfies safe.bareRepository=explicit.
+	return In(r.CommonDir).Env("GIT_DIR=" + r.CommonDir)
+}
+
+// StatePath names a file in ccmux's own folder for this repository.
+func (r Repo) StatePath(parts ...string) string {
+	return filepath.Join(r.CommonDir, "ccmux", filepath.Join(parts...))
+}
+
+// Lock is held by every change to the repository, and keeps the process alive
+// if its popup closes meanwhile. It is not re-entrant.
+func (r Repo) Lock() (unlock func(), err error) {
+	done := store.RideOut()
+	release, err := store.Lock(r.StatePath("lock"))
+	if err != nil {
+		done()
+		return nil, err
+	}
+	return func() { release(); done() }, nil
+}
+
+// Checkout is one working tree of a repository.
+type Checkout struct {
+	Repo Repo
+	// Path is the tree's top folder. It is empty at the root of a bare repository.
+	Path string
+	// GitDir holds this tree's HEAD and index.
+	GitDir string
+}
+
+// Git runs commands in the checkout.
+func (c Checkout) Git() Runner {
+	if c.Path == "" {
+		return c.Repo.Git()
+	}
+	// Should the tree lose its .git file, git must fail, not answer for an enclosing checkout.
+	return In(c.Path).Env("GIT_CEILING_DIRECTORIES=" + filepath.Dir(c.Path))
+}
+
+// Branch is the name of the branch checked out now, or "" on a detached HEAD.
+func (c Checkout) Branch() string {
+	if c.GitDir == "" {
+		return ""
+	}
+	head := firstLine(filepath.Join(c.GitDir, "HEAD"))
+	if head == "ref: refs/heads/.invalid" { // refs are in a reftable
+		name, _ := c.Git().Output("branch", "--show-current")
+		return name
+	}
+	if name, ok := strings.CutPrefix(head, "ref: refs/heads/"); ok {
+		return name
+	}
+	return ""
+}
+
+// Locate finds the checkout that holds dir. It reads git's files rather than
+// running git, since a session list asks it for every row, every second.
+func Locate(dir string) (Checkout, error) {
+	start, err := Resolve(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Checkout{}, fmt.Errorf("%s: %w", dir, fs.ErrNotExist)
+	} else if err != nil {
+		return Checkout{}, err
+	}
+	for at := start; ; at = filepath.Dir(at) {
+		if gitDir := gitDirOf(at); gitDir != "" {
+			return checkoutAt(at, gitDir), nil
+		}
+		if isGitDir(at) {
+			return checkoutAt("", at), nil
+		}
+		if at == filepath.Dir(at) {
+			return Checkout{}, fmt.Errorf("%s is %w", dir, ErrNotRepo)
+		}
+	}
+}
+
+// Resolve spells a path as git records it: absolute, without symlinks.
+func Resolve(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+func gitDirOf(top string) string {
+	dotGit := filepath.Join(top, ".git")
+	if target, ok := strings.CutPrefix(firstLine(dotGit), "gitdir: "); ok {
+		dotGit = relativeTo(top, target)
+	}
+	if !isGitDir(dotGit) {
+		return ""
+	}
+	resolved, _ := filepath.EvalSymlinks(dotGit)
+	return resolved
+}
+
+func isGitDir(dir string) bool {
+	return exists(dir, "HEAD") && (exists(dir, "commondir") || exists(dir, "objects") && exists(dir, "refs"))
+}
+
+func checkoutAt(top, gitDir string) Checkout {
+	if common := firstLine(filepath.Join(gitDir, "commondir")); common != "" {
+		common = relativeTo(gitDir, common)
+		if resolved, err := filepath.EvalSymlinks(common); err == nil {
+			common = resolved
+		}
+		return Checkout{Repo: Repo{CommonDir: common, Main: mainOf(common, "")}, Path: top, GitDir: gitDir}
+	}
+	main := mainOf(gitDir, top)
+	return Checkout{Repo: Repo{CommonDir: gitDir, Main: main}, Path: main, GitDir: gitDir}
+}
+
+// mainOf finds the main checkout. foundAt is the folder whose .git led to
+// commonDir, if any: git keeps no way back from a --separate-git-dir.
+func mainOf(commonDir, foundAt string) string {
+	bare, workTree := coreLayout(commonDir)
+	switch {
+	case bare:
+		return ""
+	case foundAt != "":
+		return foundAt
+	case workTree != "":
+		return relativeTo(commonDir, workTree)
+	case filepath.Base(commonDir) == ".git":
+		return filepath.Dir(commonDir)
+	}
+	return ""
+}
+
+// coreLayout reads core.bare and core.worktree as git itself writes them.
+func coreLayout(commonDir string) (bare bool, workTree string) {
+	for _, name := range []string{"config", "config.worktree"} {
+		raw, _ := os.ReadFile(filepath.Join(commonDir, name))
+		inCore := false
+		for line := range strings.Lines(string(raw)) {
+			key, value, _ := strings.Cut(line, "=")
+			key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+			switch {
+			case strings.HasPrefix(key, "["):
+				inCore = key == "[core]"
+			case inCore && key == "bare":
+				bare = strings.EqualFold(value, "true")
+			case inCore && key == "worktree":
+				workTree = strings.Trim(value, `"`)
+			}
+		}
+	}
+	return bare, workTree
+}
+
+func relativeTo(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// firstLine reads one of git's one-line files; a missing one is empty.
+func firstLine(path string) string {
+	raw, _ := os.ReadFile(path)
+	return strings.TrimRight(string(raw), "\r\n")
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
+	return err == nil
+}

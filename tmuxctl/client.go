@@ -1,0 +1,101 @@
+package tmuxctl
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Client is a terminal attached to tmux.
+type Client struct {
+	Name      string
+	SessionID string
+	Pane      string // the pane it has in focus
+	Activity  time.Time
+}
+
+var clientColumns = []column[Client]{
+	{"#{client_name}", func(c *Client, v string) { c.Name = v }},
+	{"#{session_id}", func(c *Client, v string) { c.SessionID = v }},
+	{"#{pane_id}", func(c *Client, v string) { c.Pane = v }},
+	{"#{client_activity}", func(c *Client, v string) { c.Activity = moment(v) }},
+}
+
+// Clients lists the attached terminals, the last one typed in first.
+func Clients() ([]Client, error) {
+	clients, err := list(command{"list-clients"}, clientColumns)
+	slices.SortStableFunc(clients, func(a, b Client) int { return b.Activity.Compare(a.Activity) })
+	return clients, err
+}
+
+// Jump shows a pane to the caller. With no client attached, it makes the pane
+// the one that the next client to attach to its tmux session will see.
+func (c Caller) Jump(pane string) error {
+	_, err := run(
+		command{"select-window", "-t", pane},
+		command{"select-pane", "-Z", "-t", pane},
+		command{"switch-client", "-Z", "-t", pane}.withFlag("-c", c.Client),
+	)
+	if err != nil && c.Client == "" && strings.Contains(err.Error(), "no current client") {
+		return nil
+	}
+	return err
+}
+
+// Attach replaces this process with a tmux client that shows the pane.
+func Attach(pane string) error {
+	return become(command{"select-window", "-t", pane}, command{"select-pane", "-t", pane}, command{"attach-session", "-t", pane})
+}
+
+func become(commands ...command) error {
+	args, err := arguments(commands)
+	if err != nil {
+		return err
+	}
+	path, err := exec.LookPath("tmux")
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("start tmux: %w", syscall.Exec(path, append([]string{"tmux"}, args...), os.Environ()))
+}
+
+// Tell shows a line in the caller's status bar.
+func (c Caller) Tell(message string) error {
+	shown := strings.NewReplacer("#", "##", "%", "%%").Replace(message)
+	// tmux before 3.4 rejects -c here, and takes the client as the target.
+	_, err := run(append(command{"display-message", "-d", "4000"}.withFlag("-t", c.Client), "--", shown))
+	return err
+}
+
+// Copy puts text on the caller's clipboard, and in a tmux buffer for terminals that have none.
+func (c Caller) Copy(content string) error {
+	_, err := runWithInput(content, append(command{"load-buffer", "-w"}.withFlag("-t", c.Client), "-"))
+	return err
+}
+
+// evacuate moves a tmux session's clients to the one last in use, if there is another.
+func evacuate(sessionID string) error {
+	clients, err := Clients()
+	if err != nil {
+		return err
+	}
+	clients = slices.DeleteFunc(clients, func(c Client) bool { return c.SessionID != sessionID })
+	if len(clients) == 0 {
+		return nil
+	}
+	sessions, err := Sessions()
+	sessions = slices.DeleteFunc(sessions, func(s Session) bool { return s.ID == sessionID })
+	if len(sessions) == 0 {
+		return err
+	}
+	var moves []command
+	for _, client := range clients {
+		moves = append(moves, command{"switch-client", "-c", client.Name, "-t", sessions[0].ID})
+	}
+	_, err = run(moves...)
+	return err
+}

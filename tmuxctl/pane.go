@@ -1,0 +1,79 @@
+package tmuxctl
+
+import (
+	"errors"
+	"time"
+)
+
+// Pane is one tmux pane. Ids are reused after a restart, so a pane is known
+// across time by Server and ID together.
+type Pane struct {
+	ID          string // %3
+	Server      int    // the tmux server's process id
+	PID         int
+	WindowID    string // @2
+	SessionID   string // $1
+	SessionName string
+	Title       string
+	Dead        bool
+	InMode      bool // copy mode or the like, which swallows keys
+	// Watched means that it is the active pane of a window that a client shows.
+	Watched  bool
+	Activity time.Time // the last output in its window
+}
+
+var paneColumns = []column[Pane]{
+	{"#{pane_id}", func(p *Pane, v string) { p.ID = v }},
+	{"#{pid}", func(p *Pane, v string) { p.Server = number(v) }},
+	{"#{pane_pid}", func(p *Pane, v string) { p.PID = number(v) }},
+	{"#{window_id}", func(p *Pane, v string) { p.WindowID = v }},
+	{"#{session_id}", func(p *Pane, v string) { p.SessionID = v }},
+	{"#{session_name}", func(p *Pane, v string) { p.SessionName = v }},
+	{"#{pane_title}", func(p *Pane, v string) { p.Title = v }},
+	{"#{pane_dead}", func(p *Pane, v string) { p.Dead = v == "1" }},
+	{"#{pane_in_mode}", func(p *Pane, v string) { p.InMode = number(v) > 0 }},
+	{"#{&&:#{pane_active},#{window_active_clients}}", func(p *Pane, v string) { p.Watched = v == "1" }},
+	{"#{window_activity}", func(p *Pane, v string) { p.Activity = moment(v) }},
+}
+
+// Panes lists every pane once. With no server running there are none.
+func Panes() ([]Pane, error) {
+	listed, err := list(command{"list-panes", "-a"}, paneColumns)
+	if errors.Is(err, ErrNoServer) {
+		return nil, nil
+	}
+	// Grouped sessions and linked windows list a pane more than once.
+	seen := make(map[string]bool, len(listed))
+	panes := listed[:0]
+	for _, pane := range listed {
+		if !seen[pane.ID] {
+			seen[pane.ID] = true
+			panes = append(panes, pane)
+		}
+	}
+	return panes, err
+}
+
+// KillPane closes a pane, first moving away any client that would be detached with it.
+func KillPane(id string) error {
+	panes, err := list(command{"list-panes", "-s", "-t", id}, paneColumns)
+	if err != nil {
+		return err
+	}
+	if len(panes) == 1 {
+		if err := evacuate(panes[0].SessionID); err != nil {
+			return err
+		}
+	}
+	_, err = run(command{"kill-pane", "-t", id})
+	return err
+}
+
+// KillSession closes a tmux session, first moving its clients to another.
+func KillSession(id string) error {
+	if err := evacuate(id); err != nil {
+		return err
+	}
+	_, err := run(command{"kill-session", "-t", id})
+	return err
+}
