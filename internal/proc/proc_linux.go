@@ -1,0 +1,108 @@
+package proc
+
+import (
+	"bytes"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// tick is the unit of times in /proc, whatever the kernel's own frequency.
+const tick = 10 * time.Millisecond
+
+func scan(known Table) ([]Process, error) {
+	dir, err := os.Open("/proc")
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(-1)
+	all := make([]Process, 0, len(names))
+	for _, name := range names {
+		if name[0] > '9' {
+			continue
+		}
+		pid, _ := strconv.Atoi(name)
+		p, ok := known.Get(pid)
+		if !ok || p.Terminal != 0 {
+			p, ok = Find(pid)
+		}
+		if ok {
+			all = append(all, p)
+		}
+	}
+	return all, err
+}
+
+// Find reads one process. A zombie counts as gone.
+func Find(pid int) (Process, bool) {
+	// os.ReadFile would make three times the system calls, for each process on the machine.
+	fd, err := unix.Open(file(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return Process{}, false
+	}
+	defer unix.Close(fd)
+	var buffer [1024]byte
+	n, err := unix.Read(fd, buffer[:])
+	if err != nil {
+		return Process{}, false
+	}
+	return parseStat(pid, buffer[:n])
+}
+
+// parseStat reads the line that proc_pid_stat(5) describes. The name may hold spaces and brackets.
+func parseStat(pid int, line []byte) (Process, bool) {
+	open, shut := bytes.IndexByte(line, '('), bytes.LastIndexByte(line, ')')
+	if open < 0 || shut < open {
+		return Process{}, false
+	}
+	const state, parent, group, terminal, foreground, start = 0, 1, 2, 4, 5, 19
+	var fields [start + 1]string
+	rest := strings.TrimPrefix(string(line[shut+1:]), " ")
+	for i := range fields {
+		fields[i], rest, _ = strings.Cut(rest, " ")
+	}
+	p := Process{PID: pid, Name: string(line[open+1 : shut]), Foreground: fields[group] == fields[foreground], Suspended: fields[state] == "T"}
+	p.Parent, _ = strconv.Atoi(fields[parent])
+	p.Terminal, _ = strconv.Atoi(fields[terminal])
+	var err error
+	p.Start, err = strconv.ParseUint(fields[start], 10, 64)
+	return p, err == nil && fields[state] != "Z" && fields[state] != "X"
+}
+
+// Started is Start on the wall clock.
+func (p Process) Started() time.Time {
+	var uptime unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
+	return time.Now().Add(time.Duration(p.Start)*tick - time.Duration(uptime.Nano())).Round(0)
+}
+
+// Argv is the command line, or nothing where it cannot be read.
+func (p Process) Argv() []string { return words(file(p.PID, "cmdline")) }
+
+// Environ is the environment that the process was started with, or nothing where it cannot be read.
+func (p Process) Environ() []string { return words(file(p.PID, "environ")) }
+
+// Cwd is the working directory, even if that has been deleted.
+func (p Process) Cwd() (string, error) {
+	cwd, err := os.Readlink(file(p.PID, "cwd"))
+	if was, marked := strings.CutSuffix(cwd, " (deleted)"); marked {
+		if _, err := os.Lstat(cwd); err != nil {
+			return was, nil
+		}
+	}
+	return cwd, err
+}
+
+func file(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+func words(path string) []string {
+	raw, _ := os.ReadFile(path)
+	if raw = bytes.TrimRight(raw, "\x00"); len(raw) == 0 {
+		return nil
+	}
+	return strings.Split(string(raw), "\x00")
+}
