@@ -1,0 +1,20 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func init() { commands = append(commands, worktreeCommand) }
+
+// worktreeCommands holds a constructor for each subcommand. Each file adds its own.
+var worktreeCommands []func() *cobra.Command
+
+func worktreeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "worktree",
+		Short:   "List, prune and restore worktrees",
+		Example: "  ccmux worktree list\n  ccmux worktree prune --dry-run",
+	}
+	for _, sub := range worktreeCommands {
+		cmd.AddCommand(sub())
+	}
+	return cmd
+}

@@ -1,0 +1,94 @@
+package worktree
+
+import (
+	"math/big"
+	"strings"
+
+	"ccmux/internal/git"
+)
+
+// CountAgainstBases fills in Ahead and Behind for the worktrees of one
+// repository that have no upstream. One walk of the history serves them all.
+func CountAgainstBases(repo git.Repo, worktrees []Worktree) error {
+	var pending []*Worktree
+	var tips []string
+	bit := map[string]int{}
+	for i := range worktrees {
+		w := &worktrees[i]
+		if w.Counted || w.Head == "" || w.BaseHead == "" {
+			continue
+		}
+		pending = append(pending, w)
+		for _, tip := range []string{w.Head, w.BaseHead} {
+			if _, seen := bit[tip]; !seen {
+				bit[tip] = len(tips)
+				tips = append(tips, tip)
+			}
+		}
+	}
+	if len(pending) == 0 {
+		return nil
+	}
+	history, err := historyApart(repo, tips)
+	if err != nil {
+		return err
+	}
+	for _, stretch := range stretches(history, tips) {
+		for _, w := range pending {
+			switch own, base := stretch.tips.Bit(bit[w.Head]), stretch.tips.Bit(bit[w.BaseHead]); {
+			case own > base:
+				w.Ahead += stretch.commits
+			case own < base:
+				w.Behind += stretch.commits
+			}
+		}
+	}
+	for _, w := range pending {
+		w.Counted = true
+	}
+	return nil
+}
+
+// historyApart lists "commit parent…", children first, leaving out what every tip contains.
+func historyApart(repo git.Repo, tips []string) ([]string, error) {
+	shared, err := repo.Git().Lines(append([]string{"merge-base", "--octopus"}, tips...)...)
+	if err != nil && !git.SaidNo(err) {
+		return nil, err
+	}
+	revisions := strings.Join(tips, "\n") + "\n"
+	for _, commit := range shared {
+		revisions += "^" + commit + "\n"
+	}
+	return repo.Git().Input(revisions).Lines("rev-list", "--topo-order", "--parents", "--stdin")
+}
+
+// stretch counts commits that the same tips reach. It has a bit for each tip.
+type stretch struct {
+	tips    *big.Int
+	commits int
+}
+
+func stretches(history, tips []string) []stretch {
+	reach := make(map[string]*big.Int, len(tips))
+	for i, tip := range tips {
+		reach[tip] = new(big.Int).SetBit(new(big.Int), i, 1)
+	}
+	var found []stretch
+	for _, line := range history {
+		commit, parents, _ := strings.Cut(line, " ")
+		from := reach[commit]
+		delete(reach, commit)
+		for parent := range strings.FieldsSeq(parents) {
+			if other := reach[parent]; other != nil {
+				reach[parent] = new(big.Int).Or(other, from)
+			} else {
+				reach[parent] = from
+			}
+		}
+		if len(found) == 0 || found[len(found)-1].tips != from {
+			found = append(found, stretch{tips: from})
+		}
+		found[len(found)-1].commits++
+	}
+	return found
+}
