@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"ccmux/internal/config"
 	"ccmux/internal/git"
@@ -21,6 +24,21 @@ var (
 // caller is the client and pane that this command acts for.
 func caller() tmuxctl.Caller {
 	return tmuxctl.Caller{Client: callerFlags.Client, Pane: cmp.Or(callerFlags.Pane, os.Getenv("TMUX_PANE"))}
+}
+
+// fromKey reports whether a tmux key binding started this command, rather than the user's shell.
+func fromKey() bool { return callerFlags.Client != "" }
+
+// widenPath adds the usual homes of agents and gh. A key binding has the PATH
+// of the tmux server, which may have started before the user's profile was read.
+func widenPath() {
+	path := filepath.SplitList(os.Getenv("PATH"))
+	for _, dir := range []string{text.ExpandHome("~/.local/bin"), "/opt/homebrew/bin", "/usr/local/bin"} {
+		if !slices.Contains(path, dir) {
+			path = append(path, dir)
+		}
+	}
+	_ = os.Setenv("PATH", strings.Join(path, string(filepath.ListSeparator)))
 }
 
 // workDir is the directory that the command is about.

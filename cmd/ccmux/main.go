@@ -32,6 +32,11 @@ func rootCommand() *cobra.Command {
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		PersistentPreRun: func(*cobra.Command, []string) {
+			if fromKey() {
+				widenPath()
+			}
+		},
 	}
 	root.PersistentFlags().StringVar(&repoFlag, "repo", "", "work on the repository that holds `DIR`")
 	root.PersistentFlags().StringVar(&callerFlags.Client, "client", "", "the tmux client that asked")
@@ -96,6 +101,9 @@ func report(err error) int {
 	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(os.Stderr, "ccmux:", text.Plain(err.Error()))
+		if fromKey() && !isTerminal(os.Stderr) {
+			_ = caller().Tell("ccmux: " + text.Line(err.Error()))
+		}
 	}
 	if errors.As(err, &usageError{}) {
 		return 2
