@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -20,6 +21,7 @@ type Runner struct {
 	dir      string
 	env      []string
 	stdin    string
+	stdout   io.Writer
 	deadline time.Duration
 }
 
@@ -35,6 +37,12 @@ func (r Runner) Env(variables ...string) Runner {
 // Input is given to git on its standard input.
 func (r Runner) Input(stdin string) Runner {
 	r.stdin = stdin
+	return r
+}
+
+// Into streams git's output to w, for output too large to hold.
+func (r Runner) Into(w io.Writer) Runner {
+	r.stdout = w
 	return r
 }
 
@@ -82,6 +90,9 @@ func (r Runner) Raw(args ...string) (string, error) {
 	cmd.WaitDelay = time.Second
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if r.stdout != nil {
+		cmd.Stdout = r.stdout
+	}
 	if r.stdin != "" {
 		cmd.Stdin = strings.NewReader(r.stdin)
 	}

@@ -1,0 +1,204 @@
+package worktree
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"ccmux/internal/git"
+	"ccmux/internal/text"
+)
+
+// A draft is a snapshot whose content is not stored yet.
+type draft struct {
+	Snapshot
+	checkout git.Checkout
+	listing  listing
+	entries  []indexEntry
+	disk     *disk
+	// left are the untracked paths that the options leave out.
+	left []string
+}
+
+func draftSnapshot(c git.Checkout, options SnapshotOptions) (*draft, error) {
+	scratch, err := copyIndex(c)
+	if err != nil {
+		return nil, err
+	}
+	defer scratch.remove()
+	s := &draft{checkout: c, disk: diskAt(c.Path)}
+	if err := s.askGit(scratch); err != nil {
+		return nil, err
+	}
+	if err := s.markChanges(options); err != nil {
+		return nil, err
+	}
+	if err := s.markFlags(options.Hidden); err != nil {
+		return nil, err
+	}
+	if err := s.markIntents(scratch); err != nil {
+		return nil, err
+	}
+	return s, s.markShape(options)
+}
+
+func (s *draft) askGit(scratch scratchIndex) error {
+	twin, err := scratch.twin()
+	if err != nil {
+		return err
+	}
+	var treeErr error
+	var group errgroup.Group
+	group.Go(func() (err error) { s.listing, err = listChanges(scratch.run); return err })
+	group.Go(func() (err error) { s.entries, err = listIndex(scratch.run); return err })
+	group.Go(func() error { s.index, treeErr = twin.Output("write-tree"); return nil })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	switch s.Head = s.listing.head; {
+	case s.Head == "":
+		return fmt.Errorf("%s has no commit yet; make one first", text.Tilde(s.checkout.Path))
+	case len(s.listing.unmerged) > 0:
+		return fmt.Errorf("%s has unresolved conflicts (%s); resolve them first", text.Tilde(s.checkout.Path), text.Some(s.listing.unmerged, 3))
+	}
+	return treeErr
+}
+
+// markChanges marks each path that git lists, once.
+func (s *draft) markChanges(options SnapshotOptions) error {
+	untracked := map[string]bool{}
+	for _, path := range s.listing.untracked {
+		if options.TrackedOnly || options.Except != nil && options.Except(path) {
+			s.left = append(s.left, path)
+		} else {
+			untracked[path] = true
+		}
+	}
+	for _, change := range s.listing.tracked {
+		m := mark{kind: markGone, path: change.path, inHead: change.headMode != noMode, inIndex: change.indexMode != noMode || change.unstaged != '.'}
+		var err error
+		switch {
+		case change.diskMode == gitlinkMode:
+			s.marks = append(s.marks, mark{kind: markDir, path: m.path})
+			continue
+		case m.inIndex || untracked[m.path]:
+			m, err = s.disk.describe(m)
+		}
+		if err != nil {
+			return err
+		}
+		delete(untracked, m.path)
+		s.marks = append(s.marks, m)
+	}
+	for _, path := range s.listing.untracked {
+		if !untracked[path] {
+			continue
+		}
+		m, err := s.disk.describe(mark{path: path})
+		if err != nil {
+			return err
+		}
+		s.marks = append(s.marks, m)
+	}
+	return nil
+}
+
+// markFlags keeps the index flags of the changed paths, or with hidden, of all paths and the edits behind them.
+func (s *draft) markFlags(hidden bool) error {
+	changed := pathSet(markPaths(s.changes()))
+	for _, entry := range s.entries {
+		if !entry.assumed && !entry.skipped || !hidden && !changed[entry.path] {
+			continue
+		}
+		if entry.assumed {
+			s.marks = append(s.marks, mark{kind: markAssumed, path: entry.path})
+		}
+		if entry.skipped {
+			s.marks = append(s.marks, mark{kind: markSkipped, path: entry.path})
+		}
+		if changed[entry.path] || entry.mode == gitlinkMode {
+			continue
+		}
+		m, err := s.disk.read(mark{path: entry.path, inHead: true, inIndex: true}, entry.blob)
+		if err != nil {
+			return err
+		}
+		if m.blob != entry.blob || m.gitMode() != entry.mode {
+			s.marks = append(s.marks, m)
+		}
+	}
+	return nil
+}
+
+// markIntents finds what git add -N added: the entries that the staged tree lacks.
+// Status alone cannot tell one that was since deleted from a deleted empty file.
+func (s *draft) markIntents(scratch scratchIndex) error {
+	empty := emptyBlob(s.Head)
+	if !slices.ContainsFunc(s.listing.tracked, func(c trackedChange) bool { return c.unstaged == 'A' || c.indexBlob == empty }) {
+		return nil
+	}
+	paths, err := scratch.run.Fields("diff-index", "--cached", "-z", "--name-only", "--ita-visible-in-index", s.index)
+	intended := pathSet(paths)
+	for _, entry := range s.entries {
+		if intended[entry.path] {
+			m := mark{kind: markIntent, path: entry.path, perm: 0o644}
+			if entry.mode == "100755" {
+				m.perm = 0o755
+			}
+			s.marks = append(s.marks, m)
+		}
+	}
+	return err
+}
+
+// markShape walks the checkout for what git does not see: empty directories and permissions.
+func (s *draft) markShape(options SnapshotOptions) error {
+	outside := pathSet(slices.Concat([]string{".git"}, s.listing.ignored, s.listing.nested, s.left, markPaths(s.marked(markFile, markLink))))
+	for _, entry := range s.entries {
+		if entry.mode == gitlinkMode {
+			outside[entry.path] = true
+		}
+	}
+	var walk func(dir string) error
+	walk = func(dir string) error {
+		children, err := os.ReadDir(filepath.Join(s.checkout.Path, dir))
+		if err != nil {
+			return unlessMissing(err)
+		}
+		if len(children) == 0 && dir != "" && !options.TrackedOnly {
+			s.marks = append(s.marks, mark{kind: markDir, path: dir})
+		}
+		for _, child := range children {
+			path := filepath.Join(dir, child.Name())
+			if outside[path] || child.Name() == ".git" || !child.IsDir() && !child.Type().IsRegular() {
+				continue
+			}
+			if info, err := child.Info(); err == nil && unusual(info.Mode()) {
+				s.marks = append(s.marks, mark{kind: markPerm, path: path, perm: permOf(info)})
+			}
+			if child.IsDir() {
+				if err := walk(path); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	return walk("")
+}
+
+func unusual(mode fs.FileMode) bool {
+	return mode != 0o644 && mode != 0o755 && mode != fs.ModeDir|0o755
+}
+
+func pathSet(paths []string) map[string]bool {
+	set := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
+}

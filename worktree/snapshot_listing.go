@@ -1,0 +1,120 @@
+package worktree
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ccmux/internal/git"
+)
+
+const (
+	noMode      = "000000"
+	gitlinkMode = "160000"
+)
+
+// A listing is git status with every path spelled out.
+type listing struct {
+	// head is empty before the first commit.
+	head    string
+	tracked []trackedChange
+	// A nested repository and an ignored directory are listed without their contents.
+	untracked, nested, ignored, unmerged []string
+}
+
+type trackedChange struct {
+	path                          string
+	staged, unstaged              byte
+	submodule                     string
+	headMode, indexMode, diskMode string
+	indexBlob                     string
+}
+
+func listChanges(run git.Runner) (listing, error) {
+	records, err := run.Fields("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none")
+	var l listing
+	for _, record := range records {
+		kind, rest, _ := strings.Cut(record, " ")
+		switch path, isDir := strings.CutSuffix(rest, "/"); {
+		case kind == "1":
+			f := strings.SplitN(rest, " ", 8)
+			l.tracked = append(l.tracked, trackedChange{path: f[7], staged: f[0][0], unstaged: f[0][1], submodule: f[1],
+				headMode: f[2], indexMode: f[3], diskMode: f[4], indexBlob: f[6]})
+		case kind == "u":
+			l.unmerged = append(l.unmerged, strings.SplitN(rest, " ", 10)[9])
+		case kind == "?" && isDir:
+			l.nested = append(l.nested, path)
+		case kind == "?":
+			l.untracked = append(l.untracked, path)
+		case kind == "!":
+			l.ignored = append(l.ignored, path)
+		case strings.HasPrefix(rest, "branch.oid ") && rest != "branch.oid (initial)":
+			l.head = strings.TrimPrefix(rest, "branch.oid ")
+		}
+	}
+	return l, err
+}
+
+type indexEntry struct {
+	path, mode, blob string
+	assumed, skipped bool
+}
+
+func listIndex(run git.Runner) ([]indexEntry, error) {
+	records, err := run.Fields("ls-files", "-z", "--stage", "-v")
+	entries := make([]indexEntry, len(records))
+	for i, record := range records {
+		about, path, _ := strings.Cut(record, "\t")
+		f := strings.Fields(about)
+		entries[i] = indexEntry{path: path, mode: f[1], blob: f[2], assumed: f[0] == strings.ToLower(f[0]), skipped: strings.EqualFold(f[0], "S")}
+	}
+	return entries, err
+}
+
+// A scratchIndex is a private copy of a checkout's index, in a folder of its own.
+type scratchIndex struct {
+	dir string
+	run git.Runner
+}
+
+func copyIndex(c git.Checkout) (scratchIndex, error) {
+	dir, err := os.MkdirTemp("", "ccmux-index")
+	if err != nil {
+		return scratchIndex{}, err
+	}
+	from, to := filepath.Join(c.GitDir, "index"), filepath.Join(dir, "index")
+	scratch := scratchIndex{dir: dir, run: c.Git().Env("GIT_INDEX_FILE=" + to)}
+	info, err := os.Stat(from)
+	if os.IsNotExist(err) {
+		return scratch, nil
+	}
+	var content []byte
+	if err == nil {
+		content, err = os.ReadFile(from)
+	}
+	if err == nil {
+		err = os.WriteFile(to, content, 0o600)
+	}
+	if err == nil {
+		// Git rereads any file as new as the index. A later time would hide such a file's edits.
+		err = os.Chtimes(to, info.ModTime(), info.ModTime())
+	}
+	if err != nil {
+		scratch.remove()
+		return scratchIndex{}, fmt.Errorf("copy the index: %w", err)
+	}
+	return scratch, nil
+}
+
+func (s scratchIndex) remove() { _ = os.RemoveAll(s.dir) }
+
+// twin makes a second copy, for a command that rewrites its index while others read the first.
+func (s scratchIndex) twin() (git.Runner, error) {
+	path := filepath.Join(s.dir, "twin")
+	if err := os.Link(filepath.Join(s.dir, "index"), path); err != nil && !os.IsNotExist(err) {
+		return git.Runner{}, err
+	}
+	return s.run.Env("GIT_INDEX_FILE=" + path), nil
+}

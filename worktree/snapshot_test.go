@@ -1,0 +1,98 @@
+package worktree
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"ccmux/internal/git"
+	"ccmux/internal/testenv"
+)
+
+func checkoutOf(w *testenv.World, dir string) git.Checkout {
+	w.T.Helper()
+	c, err := git.Locate(dir)
+	w.Must(err)
+	return c
+}
+
+func wantState(w *testenv.World, dir, want string) {
+	w.T.Helper()
+	if got := w.Fingerprint(dir); got != want {
+		w.T.Fatalf("%s holds\n%s\n\nwant\n%s", dir, got, want)
+	}
+}
+
+// roundTrip lays a snapshot of source into a new worktree, by way of its commit alone.
+func roundTrip(w *testenv.World, source, branch string, between func()) {
+	w.T.Helper()
+	before := w.Fingerprint(source)
+	c := checkoutOf(w, source)
+	taken, err := TakeSnapshot(c, SnapshotOptions{Hidden: true, Ref: "refs/kept/" + branch})
+	w.Must(err)
+	wantState(w, source, before)
+	between()
+	loaded, err := LoadSnapshot(c.Repo, taken.Commit)
+	w.Must(err)
+	fresh := w.Worktree(c.Repo.Main, branch)
+	w.Must(loaded.Lay(checkoutOf(w, fresh)))
+	wantState(w, fresh, before)
+}
+
+func TestSnapshotOfRandomStatesLaysBackIdentical(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.RandomRepo("shop")
+	for seed := range uint64(30) {
+		t.Log("seed", seed)
+		w.Git(repo, "config", "core.autocrlf", []string{"false", "input"}[seed%2])
+		source := w.Worktree(repo, fmt.Sprint("source", seed))
+		w.RandomState(source, seed)
+		roundTrip(w, source, fmt.Sprint("fresh", seed), func() {})
+	}
+}
+
+func TestSnapshotOutlivesItsWorktreeAndGarbageCollection(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.RandomRepo("shop")
+	source := w.Worktree(repo, "source")
+	w.RandomState(source, 7)
+	roundTrip(w, source, "fresh", func() {
+		w.Git(repo, "worktree", "remove", "-f", source)
+		w.Git(repo, "gc", "-q", "--prune=now")
+	})
+	if refs := w.Git(repo, "for-each-ref", "refs/ccmux"); refs != "" {
+		t.Errorf("stray refs: %s", refs)
+	}
+}
+
+func TestSnapshotHoldsEditsHiddenByIndexFlags(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.RandomRepo("shop")
+	w.Git(repo, "update-index", "--assume-unchanged", "e", "a/d")
+	w.Git(repo, "update-index", "--skip-worktree", "src/main.go", "with space")
+	w.Write(filepath.Join(repo, "e"), "hidden")
+	w.Write(filepath.Join(repo, "src/main.go"), "hidden too")
+	w.Must(os.Remove(filepath.Join(repo, "with space")))
+	roundTrip(w, repo, "fresh", func() {})
+}
+
+func TestSnapshotKeepsBytesThatAFilterWouldChange(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.Repo("shop")
+	w.Git(repo, "config", "filter.lossy.clean", "tr a-z A-Z")
+	w.Commit(repo, ".gitattributes", "*.txt filter=lossy\n")
+	w.Write(filepath.Join(repo, "staged.txt"), "lower")
+	w.Write(filepath.Join(repo, "untracked.txt"), "lower")
+	w.Git(repo, "add", "staged.txt")
+	roundTrip(w, repo, "fresh", func() {})
+}
+
+func TestSnapshotInASHA256RepositoryWithASplitIndex(t *testing.T) {
+	w := testenv.New(t).Enter()
+	w.Setenv("GIT_DEFAULT_HASH", "sha256")
+	repo := w.RandomRepo("shop")
+	w.Git(repo, "config", "core.splitIndex", "true")
+	w.RandomState(repo, 3)
+	roundTrip(w, repo, "fresh", func() {})
+}
