@@ -32,6 +32,14 @@ type command []string
 func run(commands ...command) (string, error) { return runWithInput("", commands...) }
 
 func runWithInput(stdin string, commands ...command) (string, error) {
+	return runAdjusted(func(cmd *exec.Cmd) {
+		if stdin != "" {
+			cmd.Stdin = strings.NewReader(stdin)
+		}
+	}, commands...)
+}
+
+func runAdjusted(adjust func(*exec.Cmd), commands ...command) (string, error) {
 	args, err := arguments(commands)
 	if err != nil {
 		return "", err
@@ -39,9 +47,7 @@ func runWithInput(stdin string, commands ...command) (string, error) {
 	cmd := exec.Command("tmux", args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if stdin != "" {
-		cmd.Stdin = strings.NewReader(stdin)
-	}
+	adjust(cmd)
 	err = cmd.Run()
 	said := strings.TrimSpace(stderr.String())
 	switch {
