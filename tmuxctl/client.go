@@ -66,8 +66,7 @@ func become(commands ...command) error {
 // Tell shows a line in the caller's status bar.
 func (c Caller) Tell(message string) error {
 	shown := strings.NewReplacer("#", "##", "%", "%%").Replace(message)
-	// tmux before 3.4 rejects -c here, and takes the client as the target.
-	_, err := run(append(command{"display-message", "-d", "4000"}.withFlag("-t", c.Client), "--", shown))
+	_, err := run(append(command{"display-message", "-d", "4000"}.withFlag("-c", c.Client), "--", shown))
 	return err
 }
 
