@@ -18,6 +18,8 @@ type Config struct {
 
 	Tests Tests `toml:"tests"`
 
+	Picker Picker `toml:"picker"`
+
 	Agents map[string]Agent `toml:"agents"`
 
 	// Warnings names each key that was ignored, with its file and line.
@@ -53,6 +55,8 @@ func Defaults() Config {
 		Worktree: Worktree{
 			Dir: "{main}/.claude/worktrees/{name}",
 		},
+
+		Picker: Picker{Theme: "terminal"},
 
 		Agents: builtInAgents(),
 

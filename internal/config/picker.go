@@ -1,0 +1,22 @@
+package config
+
+// Picker is how the picker, the sidebar and the panels look.
+type Picker struct {
+	Theme    string `toml:"theme" env:"CCMUX_THEME" oneof:"terminal catppuccin catppuccin-light gruvbox gruvbox-light nord" doc:"The colours. The default takes the terminal's own."`
+	Preview  bool   `toml:"preview" doc:"Open the picker with its preview showing."`
+	HideIdle bool   `toml:"hideIdle" doc:"Open the picker with idle sessions hidden."`
+	Colors   Colors `toml:"colors"`
+}
+
+// Colors replace those of the theme.
+type Colors struct {
+	Text       string `toml:"text" doc:"Ordinary text. A colour is a name such as red or brightred, a number up to 255, #rrggbb, or default."`
+	Background string `toml:"background" doc:"The background."`
+	Selection  string `toml:"selection" doc:"The background of the row under the cursor."`
+	Dim        string `toml:"dim" doc:"Secondary text and lines."`
+	Accent     string `toml:"accent" doc:"The cursor, keys and the current tab."`
+	Good       string `toml:"good" doc:"Done sessions and passing checks."`
+	Warn       string `toml:"warn" doc:"Waiting sessions and uncommitted changes."`
+	Bad        string `toml:"bad" doc:"Errors and failing checks."`
+	Info       string `toml:"info" doc:"Working sessions."`
+}
