@@ -69,6 +69,7 @@ func New(t testing.TB) *World {
 		"LANG=C.UTF-8",
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_ALLOW_PROTOCOL=file",
+		"GORACE=atexit_sleep_ms=0 log_path=" + w.Path("race"),
 	}
 	if binary != "" {
 		w.Must(os.Symlink(binary, filepath.Join(w.BinDir, "ccmux")))
@@ -81,6 +82,10 @@ func New(t testing.TB) *World {
 
 func (w *World) end() {
 	w.stopTmux()
+	races, _ := filepath.Glob(w.Path("race.*"))
+	for _, race := range races {
+		w.T.Error(w.Read(race))
+	}
 	// Dying agents may still be writing, and a test may have left read-only folders.
 	Eventually(w.T, "the world's folder to be removed", func() bool {
 		_ = filepath.WalkDir(w.Root, func(path string, entry fs.DirEntry, err error) error {
