@@ -20,6 +20,9 @@ type Pane struct {
 	// Watched means that it is the active pane of a window that a client shows.
 	Watched  bool
 	Activity time.Time // the last output in its window
+	// LookedAt and Unseen are ccmux's own notes; see MarkLooked and MarkUnseen.
+	LookedAt time.Time
+	Unseen   string
 }
 
 var paneColumns = []column[Pane]{
@@ -34,6 +37,8 @@ var paneColumns = []column[Pane]{
 	{"#{pane_in_mode}", func(p *Pane, v string) { p.InMode = number(v) > 0 }},
 	{"#{&&:#{pane_active},#{window_active_clients}}", func(p *Pane, v string) { p.Watched = v == "1" }},
 	{"#{window_activity}", func(p *Pane, v string) { p.Activity = moment(v) }},
+	{"#{" + lookedOption + "}", func(p *Pane, v string) { p.LookedAt = time.UnixMilli(int64(number(v))) }},
+	{"#{" + unseenOption + "}", func(p *Pane, v string) { p.Unseen = v }},
 }
 
 // Panes lists every pane once. With no server running there are none.

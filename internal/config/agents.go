@@ -11,7 +11,17 @@ type Agent struct {
 	ResumeCommand   []string `toml:"resumeCommand" doc:"Arguments that resume conversation {id}."`
 	ForkCommand     []string `toml:"forkCommand" doc:"Arguments that fork conversation {id}, or the one stored at {transcript}. Without them the agent cannot fork."`
 
-	Processes     []string `toml:"processes" doc:"Names of its executable or script, besides that of bin."`
+	PadPrompt []string `toml:"padPrompt" doc:"Patterns of a first prompt that it would read as a command. Such a prompt is given a leading space."`
+
+	Processes    []string `toml:"processes" doc:"Names of its executable or script, besides that of bin. One with a slash matches a part of the path."`
+	HeadlessArgs []string `toml:"headlessArgs" doc:"Flags, or subcommands in first place, with which it runs no interactive session."`
+	Files        string   `toml:"files" oneof:"claude none" doc:"The kind of state file and transcript that it keeps."`
+
+	WaitingTitle []string `toml:"waitingTitle" doc:"Patterns in the pane's title that mean it is waiting for you."`
+	WorkingTitle []string `toml:"workingTitle" doc:"Patterns in the pane's title that mean it is working."`
+	IdleTitle    []string `toml:"idleTitle" doc:"Patterns in the pane's title that mean it is idle."`
+
+	StartupScreen []string `toml:"startupScreen" doc:"Patterns on the screen of a start-up dialog, such as one about trust. They outrank the title."`
 	WaitingScreen []string `toml:"waitingScreen" doc:"Patterns at the bottom of the screen that mean it is waiting for you."`
 	WorkingScreen []string `toml:"workingScreen" doc:"Patterns at the bottom of the screen that mean it is working."`
 	IdleScreen    []string `toml:"idleScreen" doc:"Patterns at the bottom of the screen that mean it is idle."`
@@ -19,13 +29,24 @@ type Agent struct {
 
 func builtInAgents() map[string]Agent {
 	return map[string]Agent{
+		// Checked against Claude Code 2.1.328.
 		"claude": {
 			Bin:           "claude",
 			PromptArgs:    []string{"--", "{prompt}"},
 			NewCommand:    []string{"--session-id", "{id}"},
 			ResumeCommand: []string{"--resume", "{id}"},
 			ForkCommand:   []string{"--resume", "{transcript}", "--fork-session"},
-			Processes:     []string{"claude", "claude.exe"},
+			PadPrompt:     []string{`\A/[^/\s]*(\s|\z)`},
+			Processes:     []string{"claude", "claude.exe", "/claude/versions/", "/@anthropic-ai/claude-code/cli.js"},
+			HeadlessArgs: []string{
+				"-p", "--print", "-v", "--version", "-h", "--help",
+				"agents", "auth", "doctor", "install", "mcp", "plugin", "plugins", "setup-token", "update", "upgrade",
+			},
+			Files:         "claude",
+			StartupScreen: []string{`yes, I trust this folder`, `do you want to use this API key\?`},
+			WaitingScreen: []string{`do you want to (proceed|create|make|overwrite)\b.*\?`, `would you like to proceed\?`, `enter to (select|confirm)`},
+			WorkingScreen: []string{`esc to interrupt`},
+			IdleScreen:    []string{`\? for shortcuts`, `shift\+tab to cycle`},
 		},
 	}
 }

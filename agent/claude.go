@@ -1,0 +1,163 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"ccmux/internal/proc"
+)
+
+// ClaudeDir is the folder of Claude Code's settings, state files and transcripts.
+func ClaudeDir() string { return ClaudeDirIn(os.Getenv) }
+
+// ClaudeDirIn is ClaudeDir under another process's environment.
+func ClaudeDirIn(getenv func(name string) string) string {
+	return filepath.Clean(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(cmp.Or(getenv("HOME"), os.Getenv("HOME")), ".claude")))
+}
+
+// StatusDir holds the state file of each running client.
+func StatusDir(claudeDir string) string { return filepath.Join(claudeDir, "sessions") }
+
+// Status is the state file that a Claude Code client keeps. Its format is
+// undocumented, so every field may be missing.
+type Status struct {
+	PID          int    `json:"pid"`
+	Conversation string `json:"sessionId"`
+	Cwd          string `json:"cwd"`
+	StartedAt    int64  `json:"startedAt"`
+	ProcStart    string `json:"procStart"`
+	Entrypoint   string `json:"entrypoint"`
+	Status       string `json:"status"`
+	WaitingFor   string `json:"waitingFor"`
+	ChangedAt    int64  `json:"statusUpdatedAt"`
+	// A pane's client that has handed its conversation to a background job names that job.
+	ParkedJob string `json:"parkedJobId"`
+	Job       string `json:"jobId"`
+	Spare     bool   `json:"spare"`
+}
+
+// ReadStatus reads the state file of a process. One left by an earlier owner
+// of the same id counts as missing: the error is then fs.ErrNotExist.
+func ReadStatus(claudeDir string, p proc.Process) (Status, error) {
+	path := filepath.Join(StatusDir(claudeDir), strconv.Itoa(p.PID)+".json")
+	status, err := readStatus(path)
+	// The client rewrites the file in place, so a read can catch it half done.
+	for tries := 0; err != nil && !errors.Is(err, fs.ErrNotExist) && tries < 3 && justWritten(path); tries++ {
+		time.Sleep(2 * time.Millisecond)
+		status, err = readStatus(path)
+	}
+	if err == nil && !status.writtenBy(p) {
+		return Status{}, fs.ErrNotExist
+	}
+	return status, err
+}
+
+func readStatus(path string) (Status, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return Status{}, err
+	}
+	// A decoder stops at the end of the value, before any remains of a longer one.
+	var status Status
+	if err := json.NewDecoder(bytes.NewReader(raw)).Decode(&status); err != nil {
+		return Status{}, err
+	}
+	return status, nil
+}
+
+func justWritten(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()) < time.Second
+}
+
+func (s Status) writtenBy(p proc.Process) bool {
+	if start, err := strconv.ParseUint(s.ProcStart, 10, 64); err == nil {
+		return start == p.Start
+	}
+	return time.UnixMilli(s.StartedAt).After(p.Started().Add(-time.Second))
+}
+
+// JobStatus finds the background job that now runs a parked conversation.
+func JobStatus(claudeDir, job string) (Status, bool) {
+	entries, _ := os.ReadDir(StatusDir(claudeDir))
+	for _, entry := range entries {
+		pid, _ := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
+		if p, alive := proc.Find(pid); alive {
+			if status, err := ReadStatus(claudeDir, p); err == nil && status.Job == job && !status.Spare {
+				return status, true
+			}
+		}
+	}
+	return Status{}, false
+}
+
+// State is Unknown for a status that is absent or new to ccmux.
+func (s Status) State() State {
+	switch s.Status {
+	case "busy":
+		return Working
+	case "waiting":
+		return Waiting
+	case "idle", "shell":
+		return Idle
+	}
+	return Unknown
+}
+
+// Headless reports whether the client was started by -p or through the SDK.
+func (s Status) Headless() bool { return strings.HasPrefix(s.Entrypoint, "sdk") }
+
+// FindTranscript returns the file of a conversation, or "" when there is none,
+// as before its first prompt. It looks first among those of cwd, which may be empty.
+func FindTranscript(claudeDir, cwd, conversation string) string {
+	if conversation == "" || strings.ContainsRune(conversation, '/') {
+		return ""
+	}
+	in := func(folder string) string {
+		path := filepath.Join(claudeDir, "projects", folder, conversation+".jsonl")
+		if _, err := os.Stat(path); err != nil {
+			return ""
+		}
+		return path
+	}
+	if path := in(ProjectFolder(cwd)); path != "" {
+		return path
+	}
+	// A transcript moves when its conversation enters or leaves a worktree.
+	folders, _ := os.ReadDir(filepath.Join(claudeDir, "projects"))
+	for _, folder := range folders {
+		if path := in(folder.Name()); path != "" {
+			return path
+		}
+	}
+	return ""
+}
+
+// ProjectFolder is Claude Code's name for the folder of a directory's
+// transcripts. dir must have its symlinks resolved.
+func ProjectFolder(dir string) string {
+	const longest = 200
+	var name []byte
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		hash = hash*31 + int32(unit)
+		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	if len(name) <= longest {
+		return string(name)
+	}
+	return string(name[:longest]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}

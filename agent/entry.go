@@ -1,0 +1,147 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+)
+
+// entry is one line of a Claude Code transcript.
+type entry struct {
+	Type      string    `json:"type"`
+	Time      time.Time `json:"timestamp"`
+	Sidechain bool      `json:"isSidechain"`
+	Meta      bool      `json:"isMeta"`
+	Summary   bool      `json:"isCompactSummary"`
+	Failed    bool      `json:"isApiErrorMessage"`
+	Origin    struct {
+		Kind string `json:"kind"`
+	} `json:"origin"`
+	Message struct {
+		Model   string  `json:"model"`
+		Content content `json:"content"`
+	} `json:"message"`
+	Attachment struct {
+		Type   string  `json:"type"`
+		Mode   string  `json:"commandMode"`
+		Prompt content `json:"prompt"`
+	} `json:"attachment"`
+	LastPrompt string `json:"lastPrompt"`
+}
+
+type block struct {
+	Type   string          `json:"type"`
+	Text   string          `json:"text"`
+	ID     string          `json:"id"`
+	Name   string          `json:"name"`
+	Input  json.RawMessage `json:"input"`
+	Answer string          `json:"tool_use_id"`
+}
+
+// content is written as a list of blocks, or as a string when it is only text.
+type content []block
+
+func (c *content) UnmarshalJSON(raw []byte) error {
+	if raw[0] == '"' {
+		*c = content{{Type: "text"}}
+		return json.Unmarshal(raw, &(*c)[0].Text)
+	}
+	return json.Unmarshal(raw, (*[]block)(c))
+}
+
+func (c content) text() string {
+	var parts []string
+	for _, b := range c {
+		if b.Type == "text" {
+			parts = append(parts, b.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// What a line must hold to be worth decoding. Inside a string the quotes would be escaped.
+const (
+	userMark       = `"user"`
+	assistantMark  = `"assistant"`
+	queuedMark     = `"queued_command"`
+	lastPromptMark = `"last-prompt"`
+	resultMark     = `"tool_result"`
+)
+
+// has looks only near the start of a line, where its kind is written, since the rest can be megabytes.
+func has(line []byte, mark string) bool {
+	return bytes.Contains(line[:min(len(line), 1024)], []byte(mark))
+}
+
+func mayBePrompt(line []byte) bool {
+	return has(line, userMark) && !has(line, resultMark) || has(line, queuedMark)
+}
+
+// decode gives the zero entry for a line that is half written, or a subagent's.
+func decode(line []byte) entry {
+	var e entry
+	if json.Unmarshal(line, &e) != nil || e.Sidechain {
+		return entry{}
+	}
+	return e
+}
+
+var (
+	machineMade = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\A\s*<(command-|local-command-|bash-|task-notification|system-reminder)`)
+	})
+	pasteTags = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?pasted_content[^>]*>\n?`) })
+)
+
+// prompt is what a person asked, or "" for every other entry.
+func (e entry) prompt() string {
+	var said string
+	switch {
+	case e.Attachment.Type == "queued_command" && cmp.Or(e.Attachment.Mode, "prompt") == "prompt":
+		said = e.Attachment.Prompt.text()
+	case e.Type == "user" && !e.Meta && !e.Summary && !e.interrupted() && cmp.Or(e.Origin.Kind, "human") == "human":
+		said = e.Message.Content.text()
+	}
+	if strings.Contains(said, "<") {
+		if machineMade().MatchString(said) {
+			return ""
+		}
+		said = pasteTags().ReplaceAllString(said, "")
+	}
+	return strings.TrimSpace(said)
+}
+
+// reply is what the agent said. The client's own stand-in messages count only when they report an error.
+func (e entry) reply() string {
+	if e.Type != "assistant" || e.Message.Model == "<synthetic>" && !e.Failed {
+		return ""
+	}
+	return strings.TrimSpace(e.Message.Content.text())
+}
+
+func (e entry) interrupted() bool {
+	return e.Type == "user" && strings.HasPrefix(e.Message.Content.text(), "[Request interrupted")
+}
+
+// describe words a tool call as "Bash: npm test".
+func (b block) describe() string {
+	var input struct {
+		Command, URL, Query, Pattern, Description string
+		File                                      string `json:"file_path"`
+		Questions                                 []struct{ Question string }
+	}
+	_ = json.Unmarshal(b.Input, &input) // a tool of another shape is shown by its name alone
+	switch subject := cmp.Or(input.Command, input.File, input.URL, input.Query, input.Pattern, input.Description); {
+	case len(input.Questions) > 0:
+		return "Question: " + input.Questions[0].Question
+	case b.Name == "ExitPlanMode":
+		return "Plan approval"
+	case subject != "":
+		return b.Name + ": " + subject
+	}
+	return b.Name
+}

@@ -1,0 +1,144 @@
+package session
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ccmux/internal/proc"
+	"ccmux/internal/store"
+	"ccmux/tmuxctl"
+)
+
+// Seen is a session as it was last seen alive: what it takes to bring it back.
+type Seen struct {
+	ID           string `json:"id"`
+	Agent        string `json:"agent"`
+	Cwd          string `json:"cwd"`
+	TmuxSession  string `json:"tmuxSession"`
+	Conversation string `json:"conversation,omitempty"`
+	// ClaudeDir is where its conversation is kept; see agent.FindTranscript.
+	ClaudeDir string `json:"claudeDir,omitempty"`
+
+	Process stamp `json:"process"`
+	Server  stamp `json:"server"`
+}
+
+// stamp is a process across time.
+type stamp struct {
+	PID   int    `json:"pid"`
+	Start uint64 `json:"start"`
+}
+
+func (s stamp) alive() bool { return proc.Process{PID: s.PID, Start: s.Start}.Alive() }
+
+// serversKept bounds the record: what was lost more restarts ago than this is forgotten.
+const serversKept = 5
+
+// Each tmux socket has a record of its own.
+func seenFile() store.File[[]Seen] {
+	socket := sha256.Sum256([]byte(tmuxctl.Socket()))
+	return store.File[[]Seen]{Path: filepath.Join(store.UserDir(), "seen", fmt.Sprintf("%x.json", socket[:8])), Version: 1}
+}
+
+// Lost lists the sessions that went down with an earlier tmux server, oldest
+// first, without those whose conversation runs again.
+func (s Snapshot) Lost() ([]Seen, error) {
+	record, err := seenFile().Load()
+	server, _ := s.server()
+	return slices.DeleteFunc(s.merge(record, nil), func(seen Seen) bool { return seen.Server == server || seen.Process.alive() }), err
+}
+
+// Forget takes sessions out of the record, once they were ended on purpose or brought back.
+func Forget(ids ...string) error {
+	return seenFile().Update(func(record *[]Seen) error {
+		*record = slices.DeleteFunc(*record, func(seen Seen) bool { return slices.Contains(ids, seen.ID) })
+		return nil
+	})
+}
+
+// LockLost is held from Lost to Forget, so that two runs cannot bring back the same session.
+func LockLost() (unlock func(), err error) { return store.Lock(seenFile().Path + ".resurrect") }
+
+func (s Snapshot) server() (stamp, bool) {
+	if len(s.Panes) == 0 {
+		return stamp{}, false
+	}
+	p, ok := s.Processes.Get(s.Panes[0].Server)
+	return stamp{p.PID, p.Start}, ok
+}
+
+// remember brings the record up to date, except that it keeps the sessions in spared even if they have gone.
+func remember(s Snapshot, spared map[string]time.Time) error {
+	server, running := s.server()
+	if !running {
+		return nil
+	}
+	ended := func(seen Seen) bool {
+		_, spare := spared[seen.ID]
+		return seen.Server == server && !spare && !seen.Process.alive()
+	}
+	file := seenFile()
+	record, err := file.Load()
+	if err != nil || slices.Equal(record, s.merge(record, ended)) {
+		return err
+	}
+	return file.Update(func(record *[]Seen) error {
+		// The server may have begun to exit since it was listed, taking its agents along.
+		if slices.ContainsFunc(*record, ended) {
+			if panes, _ := tmuxctl.Panes(); len(panes) == 0 || panes[0].Server != server.PID {
+				return nil
+			}
+		}
+		*record = s.merge(*record, ended)
+		return nil
+	})
+}
+
+// merge lays the snapshot over a record. ended, which may be nil, picks among the absent sessions those to drop.
+func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
+	server, _ := s.server()
+	present := make(map[string]Seen, len(s.Sessions))
+	running := map[string]bool{}
+	for _, session := range s.Sessions {
+		running[session.Conversation] = session.Conversation != ""
+		present[session.ID] = Seen{
+			ID: session.ID, Agent: session.Agent.Name, Cwd: session.Cwd, TmuxSession: session.Pane.SessionName,
+			Conversation: session.Conversation, ClaudeDir: session.ClaudeDir,
+			Process: stamp{session.Processes[0].PID, session.Processes[0].Start}, Server: server,
+		}
+	}
+	var merged []Seen
+	for _, old := range record {
+		now, ok := present[old.ID]
+		delete(present, old.ID)
+		switch {
+		case ok && now.Cwd != "" && (now.Conversation != "" || old.Conversation == ""):
+			merged = append(merged, now)
+		case ok: // a dying client deletes its state file first
+			merged = append(merged, old)
+		case !running[old.Conversation] && (ended == nil || !ended(old)):
+			merged = append(merged, old)
+		}
+	}
+	for _, session := range s.Sessions {
+		// A snapshot from just before a kill must not put the session back.
+		if now, ok := present[session.ID]; ok && now.Process.alive() {
+			merged = append(merged, now)
+		}
+	}
+	return recent(merged)
+}
+
+func recent(record []Seen) []Seen {
+	var servers []stamp
+	for _, seen := range record {
+		if !slices.Contains(servers, seen.Server) {
+			servers = append(servers, seen.Server)
+		}
+	}
+	old := servers[:max(0, len(servers)-serversKept)]
+	return slices.DeleteFunc(record, func(seen Seen) bool { return slices.Contains(old, seen.Server) })
+}

@@ -1,0 +1,25 @@
+package session
+
+import (
+	"time"
+
+	"ccmux/internal/proc"
+	"ccmux/internal/store"
+)
+
+// stopGrace leaves an agent time to run its closing hooks and save its conversation.
+const stopGrace = 4 * time.Second
+
+// Stop ends a session's agent and returns once it has gone. Its pane stays if
+// a shell is there to take over, and its conversation can be resumed.
+func Stop(s Session) error {
+	// The caller may be a tool of this very agent, or live in its pane.
+	defer store.RideOut()()
+	// An unreadable record is no reason to leave an agent running; listings report it.
+	_ = Forget(s.ID)
+	if err := proc.Stop(stopGrace, s.Processes...); err != nil {
+		return err
+	}
+	_ = Forget(s.ID) // a view may have noted it again while it was closing
+	return nil
+}

@@ -1,0 +1,65 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"ccmux/agent"
+	"ccmux/internal/config"
+)
+
+// settling is how long a session must stay idle to count as finished. The
+// client is idle for a moment between queued prompts, and writes its reply after it turns idle.
+const settling = 300 * time.Millisecond
+
+// Wait returns once all the sessions are in the wanted state at once. With no
+// state named, either idle or waiting will do. It fails if one of them ends.
+// The sessions come back as they were last seen, also with ctx's error.
+func Wait(ctx context.Context, cfg config.Config, sessions []Session, want agent.State) ([]Session, error) {
+	return follow(ctx, cfg, sessions, func(s Session) bool { return s.Reached(want) })
+}
+
+// Reached reports whether Wait would be content with the session.
+func (s Session) Reached(want agent.State) bool {
+	switch s.State {
+	case agent.Waiting:
+		return want != agent.Idle && s.settled()
+	case agent.Idle:
+		return want != agent.Waiting && s.settled() && !s.starting()
+	}
+	return false
+}
+
+func (s Session) settled() bool { return time.Since(s.Since).Abs() > settling }
+
+// await follows one session until it satisfies holds. It looks at least once.
+func await(cfg config.Config, s Session, patience time.Duration, holds func(Session) bool) (Session, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	now, err := follow(ctx, cfg, []Session{s}, holds)
+	return now[0], err
+}
+
+// follow watches sessions until all satisfy holds, which may depend on the time as well.
+func follow(ctx context.Context, cfg config.Config, sessions []Session, holds func(Session) bool) ([]Session, error) {
+	sessions = slices.Clone(sessions)
+	for snapshot, err := range snapshots(ctx, cfg, nil) {
+		if err != nil {
+			return sessions, err
+		}
+		all := true
+		for i, s := range sessions {
+			now, ok := snapshot.Get(s.ID)
+			if !ok {
+				return sessions, fmt.Errorf("%s has ended; what it last printed may still be in its pane", s)
+			}
+			sessions[i], all = now, all && holds(now)
+		}
+		if all {
+			return sessions, nil
+		}
+	}
+	return sessions, ctx.Err()
+}

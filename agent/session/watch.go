@@ -1,0 +1,177 @@
+package session
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"ccmux/agent"
+	"ccmux/internal/config"
+	"ccmux/internal/proc"
+)
+
+const (
+	pollEvery = time.Second
+	// For a moment after a change the polls come faster, since the transcript lags the state file.
+	pollAfterChange = 100 * time.Millisecond
+	// Asking tmux costs more than the rest of a poll, so a quiet spell asks it this seldom.
+	relistEvery = 5 * time.Second
+	// At a shutdown the agents die a moment before tmux does, and that is not the user ending them.
+	shutdownGrace = 3 * time.Second
+)
+
+// Watch calls show with a first snapshot and then whenever the sessions or
+// panes change, or cannot be read, until ctx ends. A value on nudge, which may
+// be nil, asks for a fresh look at once. show runs on Watch's goroutine.
+func Watch(ctx context.Context, cfg config.Config, nudge <-chan struct{}, show func(Snapshot, error)) {
+	var shown *Snapshot
+	for snapshot, err := range snapshots(ctx, cfg, nudge) {
+		if err != nil {
+			shown = nil
+			show(Snapshot{}, err)
+		} else if shown == nil || !shown.same(snapshot) {
+			shown = &snapshot
+			own := snapshot
+			own.Sessions = slices.Clone(snapshot.Sessions) // a view may sort its copy
+			show(own, nil)
+		}
+	}
+}
+
+func (s Snapshot) same(other Snapshot) bool {
+	return slices.Equal(s.Panes, other.Panes) && slices.Equal(s.Warnings, other.Warnings) && reflect.DeepEqual(s.Sessions, other.Sessions)
+}
+
+// snapshots yields one at once, even if ctx has ended, and then one for every poll, nudge and change of a state file.
+func snapshots(ctx context.Context, cfg config.Config, nudge <-chan struct{}) iter.Seq2[Snapshot, error] {
+	return func(yield func(Snapshot, error) bool) {
+		w := &watcher{tracker: newTracker(cfg), lastSeen: map[string]time.Time{}}
+		// Where the kernel has no watches to spare, the poll alone will do.
+		if files, err := fsnotify.NewWatcher(); err == nil {
+			// Closing waits for the kernel, and the caller may be on its way out.
+			defer func() { go files.Close() }()
+			w.files, w.events, w.failures = files, files.Events, files.Errors
+		}
+		w.follow(w.claudeDir)
+		for full := true; ; {
+			snapshot, err := w.look(full)
+			if !yield(snapshot, err) {
+				return
+			}
+			w.note(snapshot)
+			if full = w.pause(ctx, nudge); ctx.Err() != nil {
+				return
+			}
+		}
+	}
+}
+
+type watcher struct {
+	*tracker
+	files    *fsnotify.Watcher
+	events   <-chan fsnotify.Event
+	failures <-chan error
+	listed   time.Time
+	changed  time.Time
+	lastSeen map[string]time.Time
+	// recordErr is why the record of the sessions last seen could not be kept.
+	recordErr error
+}
+
+// pause waits for the next reason to look, and reports whether something is known to have changed.
+func (w *watcher) pause(ctx context.Context, nudge <-chan struct{}) bool {
+	interval := pollEvery
+	if time.Since(w.changed) <= settling {
+		interval = pollAfterChange
+	}
+	for poll := time.After(interval); ; {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-poll:
+			return false
+		case <-nudge:
+			return true
+		case <-w.failures:
+		case event := <-w.events:
+			if strings.HasSuffix(event.Name, ".json") {
+				w.changed = time.Now()
+				w.drain()
+				return true
+			}
+		}
+	}
+}
+
+// drain takes the rest of a burst: one rewrite is a write and a truncation.
+func (w *watcher) drain() {
+	for over := time.After(2 * time.Millisecond); ; {
+		select {
+		case <-w.events:
+		case <-over:
+			return
+		}
+	}
+}
+
+func (w *watcher) look(full bool) (snapshot Snapshot, err error) {
+	if !full && w.quiet() {
+		snapshot = w.join()
+	} else if snapshot, err = w.take(); err == nil {
+		w.listed = time.Now()
+	} else {
+		w.listed = time.Time{}
+	}
+	snapshot.warn(w.recordErr)
+	return snapshot, err
+}
+
+// quiet reports whether the last list of panes will do: no process on a
+// terminal has come or gone, and no row depends on its pane.
+func (w *watcher) quiet() bool {
+	if time.Since(w.listed) > relistEvery {
+		return false
+	}
+	for _, s := range w.previous {
+		if s.onScreen() || s.State == agent.Idle && s.hasUnseenResult() {
+			return false
+		}
+	}
+	before := onTerminals(w.table)
+	table, err := w.table.Refresh()
+	w.table = table
+	return err == nil && slices.Equal(before, onTerminals(table))
+}
+
+func onTerminals(table proc.Table) []proc.Process {
+	return slices.DeleteFunc(table.All(), func(p proc.Process) bool { return p.Terminal == 0 })
+}
+
+// note does the slower work that can wait until the snapshot has been shown.
+func (w *watcher) note(snapshot Snapshot) {
+	dirs := map[string]bool{w.claudeDir: true}
+	for _, s := range snapshot.Sessions {
+		dirs[s.ClaudeDir], w.lastSeen[s.ID] = true, time.Now()
+		if !s.settled() {
+			w.changed = s.Since
+		}
+	}
+	for dir := range dirs {
+		w.follow(dir)
+	}
+	maps.DeleteFunc(w.lastSeen, func(_ string, at time.Time) bool { return time.Since(at) > shutdownGrace })
+	w.recordErr = remember(snapshot, w.lastSeen)
+}
+
+// follow is tried at every poll, since the folder appears only with the first client.
+func (w *watcher) follow(claudeDir string) {
+	if w.files != nil && claudeDir != "" && !slices.Contains(w.files.WatchList(), agent.StatusDir(claudeDir)) {
+		_ = w.files.Add(agent.StatusDir(claudeDir))
+	}
+}

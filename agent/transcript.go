@@ -1,0 +1,142 @@
+package agent
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"time"
+)
+
+const (
+	// Past nearTail the client's own note of the last prompt, which lags, will do.
+	nearTail = 256 << 10
+	// Past farTail a listing stops looking for the last prompt.
+	farTail = 8 << 20
+)
+
+// Tail is what the end of a transcript says. Its zero value has read nothing.
+type Tail struct {
+	Prompt string
+	// Active is when the last turn last moved. It is zero if the user interrupted it.
+	Active time.Time
+	// Size is the length of the file as it was read.
+	Size int64
+
+	// lastLine is where the last line began, which may have been half written.
+	lastLine int64
+}
+
+// Update reads what has been added to the transcript since the last call.
+func (t *Tail) Update(path string) error {
+	file, size, err := openTranscript(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if size == t.Size {
+		return nil
+	}
+	if size < t.Size {
+		*t = Tail{}
+	}
+	var prompt, noted string
+	dated := false
+	from := max(t.lastLine, size-farTail)
+	t.lastLine = from
+	err = backwards(file, from, size, func(line []byte, offset int64) bool {
+		t.lastLine = max(t.lastLine, offset)
+		if mayBePrompt(line) || !dated && has(line, assistantMark) || noted == "" && has(line, lastPromptMark) {
+			e := decode(line)
+			prompt, noted = e.prompt(), cmp.Or(noted, e.LastPrompt)
+			switch {
+			case dated:
+			case e.interrupted():
+				t.Active, dated = time.Time{}, true
+			case prompt != "" || e.Type == "assistant":
+				t.Active, dated = e.Time, true
+			}
+		}
+		return prompt == "" && (noted == "" || !dated || size-offset < nearTail)
+	})
+	t.Prompt, t.Size = cmp.Or(prompt, noted, t.Prompt), size
+	return err
+}
+
+// PendingTool describes the earliest tool call of the last turn that has no
+// result yet, which is the one that a dialog asks about. Without one it is "".
+func PendingTool(path string) string {
+	file, size, err := openTranscript(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var pending string
+	answered := map[string]bool{}
+	inCalls := false
+	_ = backwards(file, max(0, size-farTail), size, func(line []byte, _ int64) bool {
+		if !has(line, userMark) && !has(line, assistantMark) {
+			return true
+		}
+		e := decode(line)
+		if e.Type == "user" && (inCalls || e.prompt() != "") {
+			return false
+		}
+		inCalls = inCalls || e.Type == "assistant"
+		for _, b := range slices.Backward(e.Message.Content) {
+			answered[b.Answer] = true
+			if b.Type == "tool_use" && !answered[b.ID] {
+				pending = b.describe()
+			}
+		}
+		return true
+	})
+	return pending
+}
+
+// Turn is a prompt and the last thing that the agent said in answer.
+type Turn struct {
+	Prompt string
+	Reply  string
+}
+
+// LastTurns returns up to n of the last turns that have a reply, oldest first.
+func LastTurns(path string, n int) ([]Turn, error) {
+	file, size, err := openTranscript(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var turns []Turn
+	var turn Turn
+	err = backwards(file, 0, size, func(line []byte, _ int64) bool {
+		if mayBePrompt(line) || turn.Reply == "" && has(line, assistantMark) {
+			e := decode(line)
+			turn = Turn{Prompt: e.prompt(), Reply: cmp.Or(turn.Reply, e.reply())}
+		}
+		if turn.Prompt != "" {
+			if turn.Reply != "" {
+				turns = append(turns, turn)
+			}
+			turn = Turn{}
+		}
+		return len(turns) < n
+	})
+	if turn.Reply != "" {
+		turns = append(turns, turn)
+	}
+	slices.Reverse(turns)
+	return turns, err
+}
+
+func openTranscript(path string) (*os.File, int64, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		file.Close()
+		return nil, 0, err
+	}
+	return file, info.Size(), nil
+}
