@@ -54,7 +54,7 @@ func pasteable(prompt string) (string, error) {
 	if len(prompt) > MaxPrompt {
 		return "", errors.New("the text is over 1 MiB; save it in a file and send the file's path")
 	}
-	prompt = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(prompt, "\ufeff"))
+	prompt = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(prompt)
 	switch prompt = strings.TrimSpace(text.Plain(prompt)); {
 	case prompt == "":
 		return "", errors.New("there is no text to send")

@@ -92,6 +92,11 @@ func (s Snapshot) In(dir string) []Session {
 	})
 }
 
+// Of lists the sessions in any worktree of a repository.
+func (s Snapshot) Of(repo git.Repo) []Session {
+	return s.where(func(session Session) bool { return session.Checkout.Repo.CommonDir == repo.CommonDir })
+}
+
 // Under lists every session whose directory is dir or lies beneath it.
 func (s Snapshot) Under(dir string) []Session {
 	return s.where(func(session Session) bool { return text.Within(session.Cwd, dir) })

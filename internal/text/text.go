@@ -20,11 +20,17 @@ func ReadFile(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), raw)
+	decoded, err := Decode(raw)
 	if err != nil {
 		return "", fmt.Errorf("read %s: %w", path, err)
 	}
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), nil
+	return decoded, nil
+}
+
+// Decode is ReadFile for bytes that have been read already, as from a pipe.
+func Decode(raw []byte) (string, error) {
+	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), raw)
+	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
 }
 
 // Plain makes foreign text safe to print: it keeps line breaks and tabs, and

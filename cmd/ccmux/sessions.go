@@ -1,0 +1,57 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"ccmux/agent/session"
+	"ccmux/internal/config"
+	"ccmux/internal/text"
+)
+
+const refHelp = `REF is a session id, a %pane, a conversation id or its prefix, a worktree or
+branch name, or "self".`
+
+// takeSessions loads the settings and lists the sessions, reporting what went wrong on the way.
+func takeSessions() (config.Config, session.Snapshot, error) {
+	cfg, err := settings()
+	if err != nil {
+		return cfg, session.Snapshot{}, err
+	}
+	snapshot, err := session.Take(cfg)
+	for _, warning := range snapshot.Warnings {
+		notef("%s", warning)
+	}
+	return cfg, snapshot, err
+}
+
+// resolveSession finds the running session that a REF names.
+func resolveSession(ref string) (config.Config, session.Session, error) {
+	cfg, snapshot, err := takeSessions()
+	if err != nil {
+		return cfg, session.Session{}, err
+	}
+	s, err := snapshot.Resolve(ref, caller())
+	return cfg, s, err
+}
+
+// completeRefs offers each session by its name where that is unique, and else by its id.
+func completeRefs(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	_, snapshot, _ := takeSessions()
+	var refs []cobra.Completion
+	for _, s := range snapshot.Sessions {
+		ref := s.ID
+		if named, err := snapshot.Resolve(s.Name(), caller()); err == nil && named.ID == s.ID {
+			ref = text.Line(s.Name())
+		}
+		refs = append(refs, cobra.CompletionWithDesc(ref, s.String()+", "+s.Word()))
+	}
+	return refs, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeRef is completeRefs for the first argument only.
+func completeRef(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	return completeRefs(cmd, args, typed)
+}
