@@ -3,6 +3,8 @@ package config
 import (
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 
 	"ccmux/internal/store"
 )
@@ -11,6 +13,14 @@ import (
 type Command struct {
 	Key  string `json:"key"`
 	Line string `json:"line"`
+}
+
+// Shown is the line with nothing hidden: one that holds a line break or a control character is quoted.
+func (c Command) Shown() string {
+	if strings.ContainsFunc(c.Line, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(c.Line)
+	}
+	return c.Line
 }
 
 func trustFile(repo Repo) store.File[[]Command] {

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"ccmux/agent/spawn"
+	"ccmux/internal/proc"
+	"ccmux/internal/text"
+)
+
+func init() { commands = append(commands, launchCommand) }
+
+func launchCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     spawn.LaunchCommand + " FILE",
+		Short:   "Run in a new pane: set up, run the agent, then leave a shell",
+		Example: "  ccmux launch FILE",
+		Hidden:  true,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			launch, err := spawn.TakeLaunch(args[0])
+			if launch.Here {
+				return cmp.Or(err, runLaunch(launch))
+			}
+			shell, env := cmp.Or(os.Getenv("SHELL"), "/bin/sh"), os.Environ()
+			if err == nil {
+				env = launch.Environment()
+				err = runLaunch(launch)
+			}
+			report(err)
+			_ = syscall.Exec(shell, []string{shell}, env)
+			return syscall.Exec("/bin/sh", []string{"sh"}, env)
+		},
+	}
+}
+
+func runLaunch(launch spawn.Launch) error {
+	// Ctrl+C is for the program in front. It must not close the pane.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, syscall.SIGINT, syscall.SIGQUIT)
+	env := launch.Environment()
+	if err := os.Chdir(launch.Dir); err != nil {
+		return notStarted(launch, err)
+	}
+	for _, note := range launch.Notes {
+		notef("ccmux: %s", note)
+	}
+	if err := runSetup(launch, env, interrupts); err != nil {
+		return notStarted(launch, err)
+	}
+	if launch.Here {
+		return notStarted(launch, syscall.Exec(launch.Program, launch.Argv, env))
+	}
+	ending, err := proc.RunInFront(launch.Program, launch.Argv, env)
+	if err != nil {
+		return notStarted(launch, err)
+	}
+	if ending.Signaled() { // it had no chance to leave its screen, show the cursor or let go of the mouse
+		fmt.Print("\x1b[?1047l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[>4m\x1b[m\n")
+	}
+	if ending != 0 {
+		notef("ccmux: %s %s", launch.Agent, ended(ending))
+	}
+	return nil
+}
+
+func runSetup(launch spawn.Launch, env []string, interrupts <-chan os.Signal) error {
+	for _, line := range launch.Setup {
+		notef("ccmux: set-up: %s", line)
+		ending, err := proc.RunInFront("/bin/sh", []string{"sh", "-c", line}, env)
+		if err != nil {
+			return err
+		}
+		if ending == 0 {
+			continue
+		}
+		// The agent's own screen would hide the failure at once.
+		notef("ccmux: set-up %s", ended(ending))
+		fmt.Fprintf(os.Stderr, "Press Enter to start %s anyway, or Ctrl+C for a shell. ", text.Line(launch.Agent))
+		entered := make(chan error, 1)
+		go func() { _, err := answers.ReadString('\n'); entered <- err }()
+		select {
+		case err = <-entered:
+		case <-interrupts:
+			err = errors.New("interrupted")
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr)
+			return errors.New("set-up failed")
+		}
+		return nil
+	}
+	return nil
+}
+
+func ended(status syscall.WaitStatus) string {
+	if status.Signaled() {
+		return fmt.Sprintf("ended on a signal (%s)", status.Signal())
+	}
+	return fmt.Sprintf("ended with exit status %d", status.ExitStatus())
+}
+
+func notStarted(launch spawn.Launch, cause error) error {
+	err := fmt.Errorf("%s was not started: %w", launch.Agent, cause)
+	if len(launch.Prompt) == 0 {
+		return err
+	}
+	path, saveErr := spawn.SavePrompt(launch.Prompt)
+	if saveErr != nil {
+		return fmt.Errorf("%w; your prompt was:\n%s", err, launch.Prompt)
+	}
+	return fmt.Errorf("%w; your prompt is kept in %s", err, text.Tilde(path))
+}
