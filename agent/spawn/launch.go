@@ -10,12 +10,15 @@ import (
 	"slices"
 	"strings"
 
+	"ccmux/internal/proc"
 	"ccmux/internal/store"
 )
 
 // LaunchCommand is the hidden ccmux command that every new pane runs. Its
 // argument is a private file, so that neither tmux nor a shell reads a prompt.
 const LaunchCommand = "launch"
+
+const launchFolder = "launches"
 
 // Launch is what the launcher is to do.
 type Launch struct {
@@ -56,7 +59,7 @@ func (l Launch) hand() (argv []string, discard func(), err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	path, err := writePrivate("launches", "*.json", content)
+	path, err := writePrivate(launchFolder, "*.json", content)
 	return []string{self, LaunchCommand, path}, func() { _ = os.Remove(path) }, err
 }
 
@@ -110,4 +113,9 @@ func writePrivate(folder, pattern string, content []byte) (string, error) {
 	defer file.Close()
 	_, err = file.Write(content)
 	return file.Name(), err
+}
+
+func isLauncher(p proc.Process) bool {
+	argv := p.Argv()
+	return len(argv) == 3 && argv[1] == LaunchCommand && filepath.Base(filepath.Dir(argv[2])) == launchFolder
 }

@@ -20,7 +20,9 @@ var version string
 var commands []func() *cobra.Command
 
 func main() {
-	err := rootCommand().Execute()
+	root := rootCommand()
+	root.SetArgs(fillOptionalValues(root, os.Args[1:]))
+	err := root.Execute()
 	store.Settle()
 	os.Exit(report(err))
 }

@@ -4,6 +4,7 @@ package text
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,6 +32,11 @@ func ReadFile(path string) (string, error) {
 func Decode(raw []byte) (string, error) {
 	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), raw)
 	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
+}
+
+// Decoded reads text as UTF-8 without a byte order mark, and changes nothing else.
+func Decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, encoding.BOMOverride(transform.Nop))
 }
 
 // Plain makes foreign text safe to print: it keeps line breaks and tabs, and
