@@ -35,6 +35,9 @@ type Worktree struct {
 	Dir                string   `toml:"dir" env:"CCMUX_WORKTREE_DIR" doc:"Where a new worktree goes. {main} is the repository's folder, {repo} its name and {name} the worktree's."`
 	SymlinkDirectories []string `toml:"symlinkDirectories" shared:"yes" doc:"Folders of the main checkout to link into each new worktree, besides those in Claude Code's setting of the same name."`
 	Setup              []string `toml:"setup" shared:"trusted" doc:"Shell commands run in a new worktree's pane before its agent starts."`
+	Disposable         []string `toml:"disposable" doc:"Ignored folders that can be built again, so undo does not keep them. A pattern with a slash is matched from the worktree's top, any other against a folder's name."`
+	UndoDays           int      `toml:"undoDays" doc:"How many days a removed worktree can be restored for."`
+	UndoIgnoredMB      int      `toml:"undoIgnoredMB" doc:"How many megabytes of a removed worktree's ignored files are kept for undo, smallest first."`
 }
 
 // Prune tunes how finished worktrees are recognised.
@@ -54,6 +57,12 @@ func Defaults() Config {
 
 		Worktree: Worktree{
 			Dir: "{main}/.claude/worktrees/{name}",
+			Disposable: []string{
+				"node_modules", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", "/target", ".gradle",
+				".venv", "venv", ".tox", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache",
+			},
+			UndoDays:      14,
+			UndoIgnoredMB: 100,
 		},
 
 		Picker: Picker{Theme: "terminal"},

@@ -81,6 +81,18 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
+// Size gives a number of bytes in its largest unit: "12 B", "3.4 MB".
+func Size(bytes int64) string {
+	if bytes < 1024 {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	amount, units := float64(bytes)/1024, "KMGT"
+	for ; amount >= 1024 && len(units) > 1; units = units[1:] {
+		amount /= 1024
+	}
+	return fmt.Sprintf("%.1f %cB", amount, units[0])
+}
+
 // Some lists the first few names and counts the rest: "a, b and 3 more".
 func Some(names []string, most int) string {
 	if len(names) <= most {

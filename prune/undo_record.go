@@ -1,0 +1,162 @@
+package prune
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"ccmux/internal/git"
+	"ccmux/worktree"
+)
+
+func newRecord(in Inspection) Record {
+	wt, now := in.Worktree, time.Now()
+	return Record{
+		ID: strings.ToLower(rand.Text()[:7]), Repo: wt.Repo, Name: wt.Name, Path: wt.Path, Branch: wt.Branch, Head: wt.Head,
+		Reason: in.Reason, Removed: now, Expires: now.AddDate(0, 0, in.undoDays),
+	}
+}
+
+// save makes the record of an inspected worktree. Its file is written last, once the rest is whole.
+func (r *stored) save(in Inspection) error {
+	r.Work, r.Kept, r.NotKept = in.Summary(), in.IgnoredPaths(Kept), in.IgnoredPaths(Lost, Disposable)
+	r.Submodules, r.Notes = in.submodules, in.Notes
+	for _, part := range []func(Inspection) error{r.saveFiles, r.saveWork, r.saveHistory, r.saveBranchConfig} {
+		if err := part(in); err != nil {
+			return err
+		}
+	}
+	return r.slot().file().Save(*r)
+}
+
+func (r *stored) saveFiles(in Inspection) error {
+	own, err := settingsInGitDir(in.Worktree.GitDir)
+	if err != nil {
+		return err
+	}
+	for _, part := range []struct {
+		name, from string
+		files      []string
+	}{
+		{ignoredPart, r.Path, slices.Concat(r.Kept, in.links)},
+		{gitDirPart, in.Worktree.GitDir, own},
+		{commonPart, r.Repo.CommonDir, r.branchReflog()},
+	} {
+		to := r.slot().path(part.name)
+		if err := os.MkdirAll(to, 0o700); err != nil {
+			return err
+		}
+		if err := copyEntries(part.from, to, part.files...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settingsInGitDir lists what a new worktree would not have: the reflog of
+// HEAD, sparse patterns, its own config, and what ccmux and other tools keep there.
+func settingsInGitDir(gitDir string) ([]string, error) {
+	entries, err := os.ReadDir(gitDir)
+	var names []string
+	for _, entry := range entries {
+		name := entry.Name()
+		remade := []string{"gitdir", "commondir", "index", "modules", "refs", "reftable"}
+		if !slices.Contains(remade, name) && !strings.HasSuffix(name, "HEAD") && !strings.HasSuffix(name, ".lock") && !strings.HasPrefix(name, "sharedindex.") {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+func (r Record) branchReflog() []string {
+	if r.Branch == "" {
+		return nil
+	}
+	return []string{"logs/refs/heads/" + r.Branch}
+}
+
+func (r *stored) saveWork(in Inspection) error {
+	checkout := in.Worktree.Checkout
+	if in.missing { // its index may still hold staged work, which a stand-in shows to the snapshot
+		checkout.Path = r.slot().path("stand-in")
+		defer func() { _ = discard(checkout.Path) }()
+		err := cmp.Or(os.Mkdir(checkout.Path, 0o755),
+			os.WriteFile(filepath.Join(checkout.Path, ".git"), []byte("gitdir: "+checkout.GitDir+"\n"), 0o600),
+			checkout.Git().Run("checkout-index", "--all"))
+		if err != nil {
+			return err
+		}
+	}
+	snapshot, err := worktree.TakeSnapshot(checkout, worktree.SnapshotOptions{
+		Hidden: true, Ref: r.slot().refs() + "work", Message: "ccmux undo record of " + r.Name,
+	})
+	if r.Snapshot = snapshot.Commit; err == nil && snapshot.Head != r.Head {
+		return errHeadMoved
+	}
+	return err
+}
+
+// saveHistory keeps the commits that only the worktree's reflogs and own refs reach, such as one that was amended.
+func (r *stored) saveHistory(in Inspection) error {
+	own := git.In(r.Repo.CommonDir).Env("GIT_DIR=" + in.Worktree.GitDir)
+	logs := []string{"rev-list", "--walk-reflogs", "HEAD"}
+	if r.Branch != "" {
+		logs = append(logs, in.Worktree.Ref())
+	}
+	commits, err := own.Lines(append(logs, "--")...)
+	if err != nil {
+		return err
+	}
+	refs, err := own.Lines("for-each-ref", "--format=%(refname) %(objectname)", "refs/worktree/")
+	if err != nil {
+		return err
+	}
+	if commits = slices.Compact(slices.Sorted(slices.Values(append(commits, r.Head)))); len(commits) > 1 {
+		if commits, err = own.Lines(append([]string{"merge-base", "--independent"}, commits...)...); err != nil {
+			return err
+		}
+	}
+	r.OwnRefs = map[string]string{}
+	for _, line := range refs {
+		ref, id, _ := strings.Cut(line, " ")
+		r.OwnRefs[ref], commits = id, append(commits, id)
+	}
+	keep := map[string]string{}
+	for _, id := range commits {
+		if id != r.Head {
+			keep[r.slot().refs()+id] = id
+		}
+	}
+	return createRefs(r.Repo.Git(), keep)
+}
+
+func createRefs(run git.Runner, refs map[string]string) error {
+	if len(refs) == 0 {
+		return nil
+	}
+	var script strings.Builder
+	for ref, id := range refs {
+		fmt.Fprintf(&script, "create %s %s\n", ref, id)
+	}
+	return run.Input(script.String()).Run("update-ref", "--stdin")
+}
+
+func (r *stored) saveBranchConfig(Inspection) (err error) {
+	r.BranchConfig, err = branchConfig(r.Repo, r.Branch)
+	return err
+}
+
+// branchConfig reads the section branch.<name>, which holds its upstream among other things.
+func branchConfig(repo git.Repo, branch string) ([]string, error) {
+	entries, err := repo.Git().Fields("config", "--local", "--list", "-z")
+	return slices.DeleteFunc(entries, func(entry string) bool {
+		key, _, _ := strings.Cut(entry, "\n")
+		variable, ok := strings.CutPrefix(key, "branch."+branch+".")
+		return !ok || strings.Contains(variable, ".")
+	}), err
+}
