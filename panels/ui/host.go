@@ -62,6 +62,8 @@ type Host struct {
 	Dir  string
 	// Persistent keeps the host open after a jump.
 	Persistent bool
+	// NewSession opens the new-session dialog, set to start an agent in dir itself.
+	NewSession func(dir string)
 
 	live
 
@@ -122,6 +124,7 @@ func (h *Host) Open(name string) {
 	} else if h.current != nil && h.current != next {
 		h.trail = append(h.trail, h.current)
 	}
+	h.followScope()
 	h.current = next
 	h.show()
 }

@@ -149,6 +149,9 @@ func (l *List[T]) Select(id string) bool {
 	return false
 }
 
+// Len is the number of lines that the list would fill.
+func (l *List[T]) Len() int { return len(l.shown) }
+
 // Nth is the item with a number, counting from 1 among those shown.
 func (l *List[T]) Nth(number int) (Row[T], bool) {
 	at := slices.IndexFunc(l.shown, func(line line) bool { return line.number == number })

@@ -2,27 +2,53 @@ package ui
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"ccmux/agent/session"
 	"ccmux/internal/git"
+	"ccmux/worktree"
 )
 
 // live is what the views share.
 type live struct {
+	// Snapshot is the latest one. While SnapshotErr is set it is empty, and means "unknown".
+	Snapshot    session.Snapshot
+	SnapshotErr error
 	// Repo is the repository that the panels are about: that of the selected session, or else Here's. It may be zero.
 	Repo git.Repo
 	// All widens the panels from Repo to every repository in scope.
 	All bool
 
+	known        []git.Repo
+	relook       chan struct{}
 	stopWatching context.CancelFunc
 }
 
-// Repos lists the repositories that a panel shows now.
-func (h *Host) Repos() []git.Repo {
-	if h.Repo.CommonDir == "" {
-		return nil
+// Scoper is a view whose selection decides the host's Repo.
+type Scoper interface{ Scope() git.Repo }
+
+func (h *Host) followScope() {
+	if h.current == nil {
+		return
 	}
-	return []git.Repo{h.Repo}
+	if scoper, ok := h.current.view.(Scoper); ok {
+		h.Repo = scoper.Scope()
+	}
+}
+
+// Repos lists the repositories that a panel shows now, Repo first.
+func (h *Host) Repos() []git.Repo {
+	candidates := []git.Repo{h.Repo}
+	if h.All || h.Repo.CommonDir == "" {
+		candidates = slices.Concat(candidates, []git.Repo{h.Here.Repo}, h.Snapshot.Repos(), h.known)
+	}
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(candidates, func(repo git.Repo) bool {
+		repeated := seen[repo.CommonDir]
+		seen[repo.CommonDir] = true
+		return repeated
+	})
 }
 
 // ScopeKey switches between one repository and all of them.
@@ -51,11 +77,45 @@ func (h *Host) ScopeStatus() Text {
 	return Dim.Text(h.Repo.Name() + " · tab for all")
 }
 
-func (h *Host) firstLook() { h.Repo = h.Here.Repo }
+func (h *Host) firstLook(view string) {
+	h.Repo, h.relook = h.Here.Repo, make(chan struct{}, 1)
+	h.Snapshot, h.SnapshotErr = session.Take(h.Config)
+	if view != SessionsView && h.Repo.CommonDir == "" {
+		h.setKnown(worktree.KnownRepos())
+	}
+}
+
+func (h *Host) setKnown(repos []git.Repo, err error) {
+	if !h.Fail(err) {
+		h.known = repos
+	}
+}
+
+// Relook asks for a fresh snapshot at once.
+func (h *Host) Relook() {
+	select {
+	case h.relook <- struct{}{}:
+	default:
+	}
+}
 
 func (h *Host) watch() {
+	if h.stopWatching != nil {
+		h.stopWatching()
+	}
 	var awake context.Context
 	awake, h.stopWatching = context.WithCancel(context.Background())
+	Load(h, worktree.KnownRepos, h.setKnown)
+	h.Go(func() {
+		session.Watch(awake, h.Config, h.relook, func(snapshot session.Snapshot, err error) {
+			h.Post(func() {
+				if awake.Err() == nil {
+					h.Snapshot, h.SnapshotErr = snapshot, err
+					h.refresh()
+				}
+			})
+		})
+	})
 	h.Go(func() {
 		for {
 			select {
@@ -69,6 +129,7 @@ func (h *Host) watch() {
 }
 
 func (h *Host) refresh() {
+	h.followScope()
 	for _, e := range h.views {
 		if !h.closed {
 			e.view.Refresh()
@@ -85,7 +146,6 @@ func (h *Host) Sleep() {
 
 // Wake undoes Sleep.
 func (h *Host) Wake() {
-	h.Sleep()
 	h.watch()
 	h.show()
 }

@@ -21,7 +21,7 @@ func (h *Host) Run(first string) error {
 		return nil
 	})
 	h.startWork()
-	h.firstLook()
+	h.firstLook(first)
 	h.Open(first)
 	h.Post(func() {
 		h.watch()

@@ -96,6 +96,7 @@ func (h *Host) Change(doing string, alter func(progress func(string)) error, don
 				defer settled()
 				h.changes = slices.DeleteFunc(h.changes, func(other *change) bool { return other == c })
 				done(err)
+				h.Relook()
 				h.refresh()
 			})
 		}()
