@@ -48,7 +48,7 @@ func rootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
-	markUsageErrors(root)
+	markUsageErrors(opensPicker(root))
 	return root
 }
 

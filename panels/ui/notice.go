@@ -2,8 +2,11 @@ package ui
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
+	"ccmux/agent/spawn"
 	"ccmux/internal/text"
 )
 
@@ -62,4 +65,21 @@ func (h *Host) Jump(pane string) {
 	if !h.closed && !h.Fail(h.Caller.Jump(pane)) && !h.Persistent {
 		h.Quit()
 	}
+}
+
+// Arrive takes the caller to an agent that has just been started, once its notes have been read.
+func (h *Host) Arrive(result spawn.Result) {
+	jump := func() {
+		if h.Persistent || h.closed {
+			h.Toast("%s", result)
+		}
+		h.Jump(result.Pane)
+	}
+	// The settings' warnings were shown when the host opened.
+	notes := slices.DeleteFunc(slices.Clone(result.Notes), func(note string) bool { return slices.Contains(h.Config.Warnings, note) })
+	if len(notes) == 0 {
+		jump()
+		return
+	}
+	h.Hold("Before you go", result.String()+"\n\n"+strings.Join(notes, "\n"), jump)
 }

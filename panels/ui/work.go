@@ -114,6 +114,9 @@ func (h *Host) finishChanges() {
 
 // Suspend lends the terminal to something else, such as a pager or an agent, until run returns.
 func (h *Host) Suspend(run func() error) (err error) {
+	if h.closed {
+		return nil
+	}
 	// Ctrl-C is for the borrower.
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)

@@ -1,0 +1,99 @@
+package picker
+
+import (
+	"cmp"
+	"strconv"
+
+	"ccmux/agent/session"
+	"ccmux/internal/text"
+	"ccmux/panels/ui"
+	"ccmux/worktree"
+)
+
+func (v *sessions) jump(s session.Session) {
+	v.host.Jump(s.Pane.ID)
+	if s.Done {
+		v.host.Fail(session.MarkLooked(s))
+		v.host.Relook()
+	}
+}
+
+func (v *sessions) jumpToNumber() {
+	number, _ := strconv.Atoi(v.host.Pressed())
+	if row, ok := v.Nth(number); ok {
+		v.Select(row.ID)
+		v.jump(row.Value)
+	} else {
+		v.host.Toast("No session has the number %d.", number)
+	}
+}
+
+func (v *sessions) newSession() {
+	dir := v.host.Dir
+	if row, ok := v.Current(); ok && row.Level == ui.Item {
+		dir = row.Value.Cwd
+	} else if ok {
+		dir = cmp.Or(row.Value.Checkout.Repo.Root(), row.Value.Cwd)
+	}
+	openNew(v.host, dir)
+}
+
+func (v *sessions) startTyping(s session.Session) {
+	v.preview.open = true
+	v.preview.follow(v.shown, s)
+	v.preview.typing = true
+}
+
+func (v *sessions) toggleIdle() {
+	v.hideIdle = !v.hideIdle
+	v.Refresh()
+}
+
+func (v *sessions) review(s session.Session) {
+	var diff worktree.Diff
+	v.host.Change("Comparing "+s.Name(), func(func(string)) error {
+		changes, err := worktree.Status(s.Checkout)
+		if err == nil && changes.Dirty() {
+			diff, err = worktree.UncommittedDiff(s.Checkout)
+		}
+		return err
+	}, func(err error) {
+		defer diff.Close()
+		switch {
+		case v.host.Fail(err):
+		case diff.Args == nil:
+			v.host.Toast("%s has no uncommitted changes.", s.Name())
+		default:
+			v.host.Page(diff.Git, diff.Args...)
+		}
+	})
+}
+
+func (v *sessions) copyReply(s session.Session) {
+	ui.Load(v.host, func() (string, error) { return session.LastReply(s) }, func(reply string, err error) {
+		if !v.host.Fail(err) {
+			v.host.Copy(reply, "the last reply")
+			markLooked(v.host, s)
+		}
+	})
+}
+
+// describe is what a confirmation says about a session.
+func describe(s session.Session) []ui.Text {
+	lines := []ui.Text{ui.Join("  ", ui.StateTone(s.Word()).Text(s.Glyph()+" "+s.Word()), ui.Plain.Text(s.String()))}
+	if detail := text.Clip(text.Line(s.Detail()), 140); detail != "" {
+		lines = append(lines, ui.Dim.Text(detail))
+	}
+	return append(lines, nil)
+}
+
+func (v *sessions) stop(s session.Session) {
+	lines := append(describe(s), ui.Plain.Text("Its files and its conversation are kept."))
+	v.host.Confirm("Stop "+s.Name()+"?", lines, "stop", func() {
+		v.host.Change("Stopping "+s.Name(), func(func(string)) error { return session.Stop(s) }, func(err error) {
+			if !v.host.Fail(err) {
+				v.host.Toast("Stopped %s.", s)
+			}
+		})
+	})
+}

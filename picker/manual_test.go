@@ -1,0 +1,82 @@
+package picker
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"ccmux/internal/config"
+	"ccmux/panels/ui"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/keys.md")
+
+const manualHead = `# Keys
+
+The keys of the picker and its panels. ` + "`?`" + ` lists them on screen, and a key that cannot act says why.
+This page is made from the key tables by ` + "`go test ./picker -update`" + `.
+`
+
+func installed() *ui.Host {
+	host := &ui.Host{Config: config.Defaults()}
+	Install(host)
+	return host
+}
+
+func manual() string {
+	host := installed()
+	everywhere := append(ui.NewList[int](host).Keys(), host.CommonKeys()...)
+	page := manualHead + table("Everywhere", everywhere)
+	for _, name := range host.Names() {
+		title, keys := host.KeysOf(name)
+		page += table(title, slices.DeleteFunc(keys, func(key ui.Key) bool {
+			return slices.ContainsFunc(everywhere, func(common ui.Key) bool { return common.Keys == key.Keys && common.Help == key.Help })
+		}))
+	}
+	return page
+}
+
+func table(title string, keys []ui.Key) string {
+	rows := "\n## " + title + "\n\n| Key | Action |\n|---|---|\n"
+	for _, key := range keys {
+		label := key.Label()
+		if key.Keys != "" {
+			label = "`" + strings.ReplaceAll(label, " ", "` `") + "`"
+		}
+		if key.Help != "" {
+			rows += fmt.Sprintf("| %s | %s |\n", label, key.Help)
+		}
+	}
+	return rows
+}
+
+func TestTheManualListsTheKeysAsTheyAre(t *testing.T) {
+	const path = "../docs/keys.md"
+	if *update {
+		if err := os.WriteFile(path, []byte(manual()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if page, err := os.ReadFile(path); err != nil || string(page) != manual() {
+		t.Errorf("docs/keys.md differs from the key tables (%v); run `go test ./picker -update`", err)
+	}
+}
+
+func TestNoKeyIsBoundTwiceInAViewOrLeftOutOfTheHelp(t *testing.T) {
+	host := installed()
+	for _, name := range host.Names() {
+		_, keys := host.KeysOf(name)
+		bound := map[string]bool{}
+		for _, key := range keys {
+			for _, press := range strings.Fields(key.Keys) {
+				if bound[press] || key.Help == "" {
+					t.Errorf("%s: %q is bound twice, or has no help", name, press)
+				}
+				bound[press] = true
+			}
+		}
+	}
+}

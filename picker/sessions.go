@@ -1,0 +1,155 @@
+package picker
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/gdamore/tcell/v2"
+
+	"ccmux/agent/session"
+	"ccmux/internal/git"
+	"ccmux/panels/ui"
+)
+
+// sessions is the view of the running agents. A group's row holds its first session.
+type sessions struct {
+	*ui.List[session.Session]
+	host *ui.Host
+	// shown ends when the view leaves the screen.
+	shown context.Context
+
+	hideIdle bool
+	// placed is set once the cursor has been put on the caller's session.
+	placed bool
+	warned map[string]bool
+
+	preview preview
+	prs     pullRequests
+	screens cache[map[string]string]
+	lost    cache[[]session.Seen]
+	changes changesCache
+}
+
+func newSessions(host *ui.Host) *sessions {
+	v := &sessions{List: ui.NewList[session.Session](host, columns()...), host: host, hideIdle: host.Config.Picker.HideIdle, warned: map[string]bool{}}
+	v.Folding, v.Numbered = true, true
+	v.prs.answers = map[string]branchPRs{}
+	v.preview = preview{host: host, open: host.Config.Picker.Preview, pane: ui.Pane{Tail: true}}
+	return v
+}
+
+func (v *sessions) Tab() ui.Tab {
+	tab := ui.Tab{Title: "Sessions", Count: strconv.Itoa(len(v.host.Snapshot.Sessions))}
+	if v.host.SnapshotErr != nil {
+		tab.Count = "?"
+	}
+	for _, tally := range v.host.Snapshot.Tallies() {
+		switch {
+		case tally.Word == "idle" && v.hideIdle:
+			tab.Status = ui.Join("  ", tab.Status, ui.Dim.Text(tally.String()+" hidden"))
+		case ui.StateTone(tally.Word) != ui.Dim:
+			tab.Status = ui.Join("  ", tab.Status, ui.StateTone(tally.Word).Text(tally.String()))
+		}
+	}
+	return tab
+}
+
+func (v *sessions) Show(shown context.Context) {
+	v.shown = shown
+	v.prs.following = map[string]bool{}
+	v.preview.stop()
+}
+
+func (v *sessions) Refresh() {
+	if !v.host.Showing(ui.SessionsView) {
+		return
+	}
+	v.SetRows(v.rows())
+	v.Empty = v.emptyText()
+	if !v.placed {
+		v.placed = true
+		if own, ok := v.host.Snapshot.InPane(v.host.Caller.Pane); ok {
+			v.Select(own.ID)
+		}
+	}
+	for _, warning := range slices.Concat(v.host.Config.Warnings, v.host.Snapshot.Warnings) {
+		v.warnOnce(warning)
+	}
+	// Posted, so that the first paint does not share the processor with it.
+	v.host.Post(v.followPRs)
+}
+
+func (v *sessions) warnOnce(warning string) {
+	if !v.warned[warning] {
+		v.warned[warning] = true
+		v.host.Toast("%s", warning)
+	}
+}
+
+// Scope makes the panels open on the selected row's repository.
+func (v *sessions) Scope() git.Repo {
+	if row, ok := v.Current(); ok && row.Value.Checkout.Repo.CommonDir != "" {
+		return row.Value.Checkout.Repo
+	}
+	return v.host.Here.Repo
+}
+
+// selected is the session under the cursor. On a heading there is none.
+func (v *sessions) selected() (session.Session, bool) {
+	if row, ok := v.Current(); ok && row.Level == ui.Item {
+		return row.Value, true
+	}
+	return session.Session{}, false
+}
+
+func (v *sessions) Draw(c ui.Canvas) {
+	const besideFrom, listBeside = 130, 64
+	s, _ := v.selected()
+	v.preview.follow(v.shown, s)
+	switch {
+	case !v.preview.open || len(v.host.Snapshot.Sessions) == 0:
+		v.List.Draw(c)
+	case c.Width >= besideFrom:
+		list, preview := c.Beside(max(listBeside, c.Width*2/5))
+		v.List.Draw(list)
+		v.preview.draw(preview)
+	default:
+		height := max(min(v.Len(), c.Height*2/5), 1)
+		v.List.Draw(c.Sub(0, 0, c.Width, height))
+		v.preview.draw(c.Sub(0, height, c.Width, c.Height))
+	}
+}
+
+func (v *sessions) Mouse(m ui.Mouse) {
+	if !v.preview.open || !v.preview.pane.Mouse(m) {
+		v.List.Mouse(m)
+	}
+}
+
+func (v *sessions) Type(event *tcell.EventKey) bool {
+	if v.preview.typing {
+		v.preview.key(event)
+		return true
+	}
+	taken := v.List.Type(event)
+	if taken && v.Filtering() {
+		v.readScreens()
+	}
+	return taken
+}
+
+func (v *sessions) Paste(pasted string) {
+	if v.preview.typing {
+		v.preview.paste(pasted)
+	} else {
+		v.List.Paste(pasted)
+	}
+}
+
+func (v *sessions) Footer() ui.Text {
+	if v.preview.typing {
+		return v.preview.footer()
+	}
+	return v.List.Footer()
+}

@@ -1,0 +1,67 @@
+package worktree
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccmux/internal/git"
+)
+
+// Diff is a git command that shows a checkout's uncommitted work, new files included.
+type Diff struct {
+	Git  git.Runner
+	Args []string
+	// scratch holds a copy of the index that knows of the untracked files.
+	scratch string
+}
+
+// UncommittedDiff prepares a Diff, and changes neither the checkout nor its index. Close it, even after an error.
+func UncommittedDiff(c git.Checkout) (d Diff, err error) {
+	if d.scratch, err = os.MkdirTemp("", "ccmux-diff"); err != nil {
+		return d, err
+	}
+	index := filepath.Join(d.scratch, "index")
+	if err := copyIndexFile(filepath.Join(c.GitDir, "index"), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return d, err
+	}
+	d.Git = c.Git().Env("GIT_INDEX_FILE=" + index)
+	untracked, err := c.Git().Fields("ls-files", "-z", "--others", "--exclude-standard")
+	if err != nil {
+		return d, err
+	}
+	// A name that ends in a slash is a repository of its own.
+	untracked = slices.DeleteFunc(untracked, func(path string) bool { return strings.HasSuffix(path, "/") || IsSetupLink(c, path) })
+	if len(untracked) > 0 {
+		err := d.Git.Env("GIT_LITERAL_PATHSPECS=1").Input(strings.Join(untracked, "\x00")).
+			Run("add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
+		if err != nil {
+			return d, err
+		}
+	}
+	base, err := c.Git().Output("rev-parse", "--verify", "--quiet", "HEAD")
+	if err != nil { // there is no commit yet
+		base, err = c.Git().Output("hash-object", "-t", "tree", os.DevNull)
+	}
+	d.Args = []string{"diff", "--stat", "--patch", base, "--"}
+	return d, err
+}
+
+// Close removes the copy of the index.
+func (d Diff) Close() { _ = os.RemoveAll(d.scratch) }
+
+// copyIndexFile keeps the file's time, by which git knows an edit made in the same instant.
+func copyIndexFile(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
