@@ -32,6 +32,10 @@ func Create(spec Spec) (Created, error) {
 	if err != nil {
 		return Created{}, err
 	}
+	return createChosen(spec, choice)
+}
+
+func createChosen(spec Spec, choice Choice) (Created, error) {
 	if choice.Existing != nil {
 		return Created{Worktree: *choice.Existing, Choice: choice}, nil
 	}

@@ -138,11 +138,18 @@ func (s *draft) markFlags(hidden bool) error {
 // Status alone cannot tell one that was since deleted from a deleted empty file.
 func (s *draft) markIntents(scratch scratchIndex) error {
 	empty := emptyBlob(s.Head)
-	if !slices.ContainsFunc(s.listing.tracked, func(c trackedChange) bool { return c.unstaged == 'A' || c.indexBlob == empty }) {
+	if !slices.ContainsFunc(s.listing.tracked, func(c trackedChange) bool {
+		return c.unstaged != '.' && (c.indexMode == noMode || c.indexBlob == empty)
+	}) {
 		return nil
 	}
 	paths, err := scratch.run.Fields("diff-index", "--cached", "-z", "--name-only", "--ita-visible-in-index", s.index)
 	intended := pathSet(paths)
+	for i, change := range s.listing.tracked { // markChanges made one mark for each, in order
+		if intended[change.path] && change.staged == '.' {
+			s.marks[i].inHead = false
+		}
+	}
 	for _, entry := range s.entries {
 		if intended[entry.path] {
 			m := mark{kind: markIntent, path: entry.path, perm: 0o644}
