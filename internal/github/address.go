@@ -64,6 +64,9 @@ type Ref struct {
 	Number int
 }
 
+// Is compares as GitHub does.
+func (r Ref) Is(other Ref) bool { return r.Number == other.Number && r.Repo.Is(other.Repo) }
+
 // ParseRef reads 12, #12, or the URL of any page of a pull request or an issue.
 func ParseRef(typed string) (Ref, error) {
 	var ref Ref

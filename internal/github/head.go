@@ -2,12 +2,13 @@ package github
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
 // LinkKey is the variable, in a branch's section of git's config, that holds
 // the URL of the pull request or issue it was made for. Git carries the
-// section along when the branch is renamed.
+// section along when the branch is renamed. A remote made for one pull request has it too.
 const LinkKey = "ccmuxsource"
 
 // head is a branch on GitHub that a local branch may have been published as.
@@ -16,9 +17,24 @@ type head struct {
 	name string
 }
 
+// Link is the URL that LinkKey holds for a branch, or "".
+func (p Project) Link(branch string) string { return p.config["branch."+branch+"."+LinkKey] }
+
+// Tracks reports whether a local branch follows the pull request's head, which a namesake does not.
+func (p Project) Tracks(branch string, pr PR) bool {
+	_, linked := p.linkedPR(branch)
+	return linked || p.config["branch."+branch+".merge"] == "refs/heads/"+pr.Head
+}
+
+// IsForeign reports whether a pull request comes from a fork other than the one the user pushes to.
+func (p Project) IsForeign(pr PR) bool {
+	own := head{repo: p.repoBehind(cmp.Or(p.config["remote.pushdefault"], "origin"))}
+	return pr.Fork && (own.repo == Repo{} || !own.sent(pr))
+}
+
 // linkedPR is the pull request that ccmux or `gh pr checkout` made a branch from.
 func (p Project) linkedPR(branch string) (Ref, bool) {
-	link := p.config["branch."+branch+"."+LinkKey]
+	link := p.Link(branch)
 	if ref, err := ParseRef(link); err == nil && strings.Contains(link, "/pull/") && ref.Repo.Host == p.Base.Host {
 		return ref, true
 	}
@@ -46,10 +62,19 @@ func (p Project) heads(branch string) []head {
 	return heads
 }
 
+// HeadNames lists what a local branch could be called on GitHub, as a key to
+// narrow down Publishes. One name may be a PullRef.
+func (p Project) HeadNames(branch string) []string {
+	return []string{branch, strings.TrimPrefix(p.config["branch."+branch+".merge"], "refs/heads/")}
+}
+
 // Publishes reports whether a local branch is a pull request's own, and not just a namesake.
 func (p Project) Publishes(branch string, pr PR) bool {
 	if ref, linked := p.linkedPR(branch); linked {
-		return ref.Number == pr.Number && ref.Repo.Is(pr.Repo)
+		return ref.Is(pr.Ref())
+	}
+	if !slices.Contains(p.HeadNames(branch), pr.Head) {
+		return false
 	}
 	for i, h := range p.heads(branch) {
 		if h.name == pr.Head && h.sent(pr) && (i == 0 || !isTrunk(h.name)) {

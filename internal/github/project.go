@@ -29,6 +29,8 @@ type Remote struct {
 	// URL is the spelling that names Repo, before insteadOf if possible.
 	URL  string
 	Repo Repo
+
+	pushesTo Repo
 }
 
 // Resolve reads a repository's remotes and prefers them as gh does: the one
@@ -51,6 +53,7 @@ func Resolve(repo git.Repo) (Project, error) {
 		}
 		p.config[key] = value
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return p.config["remote."+name+"."+LinkKey] != "" })
 	if len(names) == 0 {
 		return Project{}, failure(NoRemote, "%s has no remote, so it has no pull requests or issues", repo.Name())
 	}
@@ -92,7 +95,8 @@ func (p *Project) locateRemotes(repo git.Repo, names []string) error {
 			}
 		}
 		if found != (Repo{}) {
-			p.Remotes = append(p.Remotes, Remote{Name: name, URL: url, Repo: found})
+			pushesTo, _ := locate(p.config["remote."+name+".pushurl"])
+			p.Remotes = append(p.Remotes, Remote{Name: name, URL: url, Repo: found, pushesTo: pushesTo})
 		}
 		foreign = cmp.Or(foreign, host)
 	}
@@ -145,14 +149,11 @@ func (p Project) FetchFrom(repo Repo) string { return cmp.Or(p.RemoteOf(repo), p
 
 // repoBehind reads a setting such as branch.x.remote, which holds a remote's name or a URL.
 func (p Project) repoBehind(setting string) Repo {
-	url := setting
 	for _, remote := range p.Remotes {
 		if remote.Name == setting {
-			if url = p.config["remote."+setting+".pushurl"]; url == "" {
-				return remote.Repo
-			}
+			return cmp.Or(remote.pushesTo, remote.Repo)
 		}
 	}
-	repo, _ := locate(url)
+	repo, _ := locate(setting)
 	return repo
 }
