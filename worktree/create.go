@@ -19,6 +19,10 @@ type Created struct {
 	Choice Choice
 	// madeFrom is the outermost folder that did not exist before.
 	madeFrom string
+	// fork is the URL of the stranger's pull request whose commits it holds.
+	fork string
+	// linked means that git's config ties its branch to a pull request or an issue.
+	linked bool
 }
 
 // New reports whether this run made the worktree.
@@ -40,7 +44,11 @@ func createChosen(spec Spec, choice Choice) (Created, error) {
 		return Created{Worktree: *choice.Existing, Choice: choice}, nil
 	}
 	repo := spec.From.Repo
-	made := Created{Choice: choice, Worktree: Worktree{
+	fork, err := vetChoice(repo, choice)
+	if err != nil {
+		return Created{}, err
+	}
+	made := Created{Choice: choice, fork: fork, Worktree: Worktree{
 		Checkout: git.Checkout{Repo: repo, Path: choice.Path},
 		Name:     choice.Name, Branch: choice.Branch, Head: choice.Commit, Changed: time.Now(),
 	}}
@@ -57,6 +65,9 @@ func createChosen(spec Spec, choice Choice) (Created, error) {
 
 func (c *Created) add() error {
 	args := []string{"-c", "checkout.workers=0", "worktree", "add", "--quiet"}
+	if c.fork != "" { // a relative core.hooksPath would run the fork's own post-checkout
+		args = append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)
+	}
 	switch choice := c.Choice; {
 	case choice.Tracks:
 		args = append(args, "--track", "-b", choice.Branch, choice.Path, choice.Base)
@@ -73,6 +84,9 @@ func (c *Created) add() error {
 		return err
 	}
 	c.GitDir = checkout.GitDir
+	if err := markFork(c.Checkout, c.fork); err != nil {
+		return err
+	}
 	if !c.Choice.offDefault {
 		return nil
 	}
@@ -103,6 +117,9 @@ func (c Created) Rollback() error {
 	}
 	if err := c.Repo.Git().Run("update-ref", "-d", c.Ref(), c.Choice.Commit); err != nil {
 		return fmt.Errorf("the branch %s is left behind: %w", c.Branch, err)
+	}
+	if c.linked {
+		return unlink(c.Repo, c.Branch)
 	}
 	if known[c.Ref()].upstream == "" {
 		return nil

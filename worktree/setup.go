@@ -29,9 +29,9 @@ func SetupSource(from git.Checkout) git.Checkout {
 
 // Furnish links the named folders of source into a new worktree, and copies the
 // ignored files that .worktreeinclude asks for. It replaces nothing, and goes on
-// past what fails. The caller holds the repository's lock.
+// past what fails. A fork's tree gets nothing. The caller holds the repository's lock.
 func Furnish(dest, source git.Checkout, links []string) error {
-	if source.Path == "" || source.Path == dest.Path {
+	if source.Path == "" || source.Path == dest.Path || FromFork(dest) {
 		return nil
 	}
 	// Through a Root, no symlink in the new tree can lead a write out of it.

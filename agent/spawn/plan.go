@@ -13,6 +13,7 @@ import (
 	"ccmux/internal/config"
 	"ccmux/internal/git"
 	"ccmux/internal/text"
+	"ccmux/worktree"
 )
 
 // plan is a Request that has been checked, on its way to a Result.
@@ -22,6 +23,7 @@ type plan struct {
 	// checkout holds the agent's directory. It is zero outside a repository.
 	checkout  git.Checkout
 	callerEnv []string
+	source    *worktree.Source
 	launch    Launch
 	result    Result
 }
@@ -45,6 +47,9 @@ func prepareIn(environ []string, request Request) (*plan, error) {
 			return nil, err
 		}
 	}
+	if err := p.findTopic(); err != nil {
+		return nil, err
+	}
 	p.callerEnv = agent.WithoutIdentity(git.WithoutRepoVariables(environ))
 	p.launch.Env = withVariables(p.callerEnv, slices.Concat(p.Place.SessionEnv, p.Env))
 	if p.Fork != nil {
@@ -58,6 +63,9 @@ func prepareIn(environ []string, request Request) (*plan, error) {
 // locate finds the request's directory, and the settings that hold there.
 func locate(request Request) (*plan, error) {
 	p := &plan{Request: request}
+	if p.Topic != nil {
+		p.Worktree = cmp.Or(p.Worktree, &Worktree{})
+	}
 	if p.Fork != nil {
 		p.Dir = cmp.Or(p.Dir, p.Fork.Cwd)
 	}

@@ -28,6 +28,8 @@ type Request struct {
 	// Dir is where the agent runs or, with a Worktree, any folder of the repository. A fork's is its source's.
 	Dir      string
 	Worktree *Worktree
+	// Topic implies a Worktree, whose Name and Branch, if given, are used for a new one.
+	Topic *Topic
 
 	// Of these three, set at most one. Conversation is a fixed id: it is
 	// resumed if it has a transcript, and begun if not.
@@ -54,6 +56,9 @@ type Result struct {
 	Worktree worktree.Created `json:"-"`
 	// Notes need the user's eye, such as set-up that was not done.
 	Notes []string `json:"notes,omitempty"`
+
+	// pullRequest is what a new worktree was made from, if it was.
+	pullRequest string
 }
 
 // String says what happened, in one line.
@@ -62,6 +67,8 @@ func (r Result) String() string {
 	switch choice := r.Worktree.Choice; {
 	case r.Running:
 		return fmt.Sprintf("%s is already running in %s (pane %s)", r.Agent, where, r.Pane)
+	case r.pullRequest != "":
+		where += ", a new worktree for " + r.pullRequest
 	case r.Worktree.New() && choice.NewBranch:
 		where += ", a new worktree from " + worktree.ShortRef(choice.Base)
 	case r.Worktree.New():
@@ -75,7 +82,8 @@ func (r Result) String() string {
 
 // Start opens a pane that runs the agent, and leaves everyone's focus where it
 // is. What it can refuse, it refuses before anything is made. It takes the
-// repository's lock when it is asked for a worktree.
+// repository's lock when it is asked for a worktree. In a fork's tree its error
+// may be a *worktree.UntrustedError, which the user can overrule.
 func Start(request Request) (Result, error) {
 	defer store.RideOut()()
 	p, err := prepare(request)
@@ -137,6 +145,11 @@ func (p *plan) start(open opener) (Result, error) {
 	if occupied, err := p.enterWorktree(); err != nil || occupied {
 		return p.result, err
 	}
+	if !p.result.Worktree.New() { // a new one was vetted as it was made
+		if err := worktree.Vet(p.checkout); err != nil {
+			return Result{}, err
+		}
+	}
 	err := p.open(open)
 	switch made := p.result.Worktree; {
 	case err == nil, !made.New():
@@ -149,6 +162,9 @@ func (p *plan) start(open opener) (Result, error) {
 }
 
 func (p *plan) open(open opener) error {
+	if err := p.seed(); err != nil {
+		return err
+	}
 	p.result.Cwd, p.result.Branch = p.launch.Dir, p.checkout.Branch()
 	argv, discard, err := p.launch.hand()
 	if err != nil {

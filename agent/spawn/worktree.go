@@ -21,8 +21,6 @@ type Worktree struct {
 	// These are as in worktree.Spec.
 	Branch, Base   string
 	Derived, Fresh bool
-	// NoSetup is for a tree that is not trusted: nothing is copied, linked or run.
-	NoSetup bool
 	// Make takes the place of worktree.Create, under the repository's lock.
 	// What it makes is never rolled back, since it may hold moved work.
 	Make func(worktree.Spec) (worktree.Created, error)
@@ -75,7 +73,9 @@ func (p *plan) enterWorktree() (occupied bool, err error) {
 		return false, nil
 	}
 	create := p.Worktree.Make
-	if create == nil {
+	if p.source != nil {
+		create = p.openSource
+	} else if create == nil {
 		create = worktree.Create
 	}
 	made, err := create(p.spec())
@@ -90,10 +90,12 @@ func (p *plan) enterWorktree() (occupied bool, err error) {
 	if !made.New() {
 		return p.findOccupant()
 	}
-	if !p.Worktree.NoSetup {
+	if worktree.FromFork(made.Checkout) {
+		p.launch.Notes = []string{"this tree comes from a fork, so no set-up was run and no file was copied or linked"}
+	} else {
 		p.launch.Setup, p.launch.Notes = p.cfg.Worktree.Setup, Furnish(p.cfg, made.Checkout, from)
-		p.result.Notes = append(p.result.Notes, p.launch.Notes...)
 	}
+	p.result.Notes = append(p.result.Notes, p.launch.Notes...)
 	return false, nil
 }
 

@@ -152,7 +152,7 @@ func (d *destination) start(request spawn.Request) error {
 	if d.base != "" && request.Worktree == nil {
 		return usagef("--base says where a new worktree starts; add --worktree")
 	}
-	result, err := spawn.Start(request)
+	result, err := askingTrust(func() (spawn.Result, error) { return spawn.Start(request) })
 	if err != nil {
 		return err
 	}
