@@ -1,11 +1,24 @@
 package worktree
 
 import (
+	"fmt"
 	"math/big"
 	"strings"
 
 	"ccmux/internal/git"
 )
+
+// Distance gives "↑3 ↓1", and nothing for a worktree that is level or not counted.
+func (w Worktree) Distance() string {
+	var parts []string
+	if w.Ahead > 0 {
+		parts = append(parts, fmt.Sprint("↑", w.Ahead))
+	}
+	if w.Behind > 0 {
+		parts = append(parts, fmt.Sprint("↓", w.Behind))
+	}
+	return strings.Join(parts, " ")
+}
 
 // CountAgainstBases fills in Ahead and Behind for the worktrees of one
 // repository that have no upstream. One walk of the history serves them all.

@@ -17,6 +17,7 @@ type occupant struct {
 	agent    agent.Agent
 	isAgent  bool
 	headless bool
+	flags    []string
 
 	claudeDir string
 	// status is the last state file that could be read.
@@ -37,7 +38,9 @@ func identify(p proc.Process) identity { return identity{p.PID, p.Start, p.Name}
 func (t *tracker) occupantOf(p proc.Process) occupant {
 	o, known := t.occupants[identify(p)]
 	if !known {
-		o.agent, o.headless, o.isAgent = t.agents.Identify(p.Argv())
+		argv := p.Argv()
+		o.agent, o.headless, o.isAgent = t.agents.Identify(argv)
+		o.flags = o.agent.FlagsToKeep(argv)
 		o.claudeDir = t.claudeDir
 	}
 	if o.isAgent && o.agent.KeepsClaudeFiles() && !o.headless {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"ccmux/internal/proc"
@@ -21,6 +22,8 @@ type Seen struct {
 	Conversation string `json:"conversation,omitempty"`
 	// ClaudeDir is where its conversation is kept; see agent.FindTranscript.
 	ClaudeDir string `json:"claudeDir,omitempty"`
+	// Flags are the session's, joined by NULs, which keeps a Seen comparable.
+	Flags string `json:"flags,omitempty"`
 
 	Process stamp `json:"process"`
 	Server  stamp `json:"server"`
@@ -106,7 +109,7 @@ func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
 		running[session.Conversation] = session.Conversation != ""
 		present[session.ID] = Seen{
 			ID: session.ID, Agent: session.Agent.Name, Cwd: session.Cwd, TmuxSession: session.Pane.SessionName,
-			Conversation: session.Conversation, ClaudeDir: session.ClaudeDir,
+			Conversation: session.Conversation, ClaudeDir: session.ClaudeDir, Flags: strings.Join(session.Flags, "\x00"),
 			Process: stamp{session.Processes[0].PID, session.Processes[0].Start}, Server: server,
 		}
 	}

@@ -33,6 +33,8 @@ type Session struct {
 	PID  int
 	// Processes are the agent's own, outermost wrapper first, without the tools that it runs.
 	Processes []proc.Process
+	// Flags are those of its command line that a restart gives it again.
+	Flags []string
 	// Foreground means that keys sent to the pane reach the agent.
 	Foreground bool
 	// Parked means that the pane's client has handed its conversation to a background job.

@@ -98,7 +98,7 @@ func (t *tracker) sessionsOf(pane tmuxctl.Pane, met map[identity]occupant) []Ses
 	for _, found := range t.sight(root, met) {
 		s := Session{
 			ID: found.id(), Agent: found.agent, State: agent.Unknown,
-			Pane: pane, PID: found.main.PID, Processes: found.chain,
+			Pane: pane, PID: found.main.PID, Processes: found.chain, Flags: found.flags,
 			Foreground: found.main.Foreground && found.main.Terminal == root.Terminal,
 		}
 		if found.agent.KeepsClaudeFiles() {

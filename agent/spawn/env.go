@@ -1,6 +1,8 @@
 package spawn
 
 import (
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,15 +23,30 @@ func without(env []string, name string) []string {
 	return slices.DeleteFunc(env, func(variable string) bool { return strings.HasPrefix(variable, name+"=") })
 }
 
-func claudeDirIn(env []string) string {
-	return agent.ClaudeDirIn(func(name string) string {
-		for _, variable := range env {
-			if value, ok := strings.CutPrefix(variable, name+"="); ok {
-				return value
+func getenv(env []string, name string) string {
+	for _, variable := range env {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// programOn looks on the PATH that the agent will have, which for a restart is
+// its own, and can be longer than a popup's.
+func programOn(path string, a agent.Agent) (string, error) {
+	for _, dir := range filepath.SplitList(path) {
+		if filepath.IsAbs(dir) && !strings.Contains(a.Bin, "/") {
+			if program, err := exec.LookPath(filepath.Join(dir, a.Bin)); err == nil {
+				return program, nil
 			}
 		}
-		return ""
-	})
+	}
+	return a.Path()
+}
+
+func claudeDirIn(env []string) string {
+	return agent.ClaudeDirIn(func(name string) string { return getenv(env, name) })
 }
 
 // withClaudeDir keeps a conversation with the account and the history that it began in.

@@ -39,7 +39,7 @@ func prepareIn(environ []string, request Request) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.launch.Program, err = a.Path(); err != nil {
+	if p.launch.Program, err = programOn(getenv(environ, "PATH"), a); err != nil {
 		return nil, err
 	}
 	if p.Worktree != nil {

@@ -94,10 +94,7 @@ func Start(request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return p.start(func(program tmuxctl.Program) (string, error) {
-		pane, err := site.Open(program)
-		return pane.ID, err
-	})
+	return p.start(at(site))
 }
 
 // RunHere is Start on the caller's own terminal, and returns when the agent has
@@ -129,6 +126,13 @@ func RunHere(request Request) (Result, error) {
 
 // opener runs the launcher somewhere, and gives its pane.
 type opener func(tmuxctl.Program) (pane string, err error)
+
+func at(site tmuxctl.Site) opener {
+	return func(program tmuxctl.Program) (string, error) {
+		pane, err := site.Open(program)
+		return pane.ID, err
+	}
+}
 
 func (p *plan) start(open opener) (Result, error) {
 	if p.Worktree != nil {

@@ -44,7 +44,11 @@ func (r Request) DerivedName() string {
 	if r.Fork == nil {
 		return cmp.Or(worktree.Slug(r.Prompt), "agent")
 	}
-	return cmp.Or(r.Fork.Branch, worktree.Slug(r.Fork.Name()), "agent") + "-fork"
+	return nameAfter(*r.Fork, "-fork")
+}
+
+func nameAfter(s session.Session, suffix string) string {
+	return cmp.Or(s.Branch, worktree.Slug(s.Name()), "agent") + suffix
 }
 
 func (p *plan) spec() worktree.Spec {

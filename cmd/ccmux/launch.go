@@ -58,6 +58,7 @@ func runLaunch(launch spawn.Launch) error {
 	if launch.Here {
 		return notStarted(launch, syscall.Exec(launch.Program, launch.Argv, env))
 	}
+	go spawn.RecordStart()
 	ending, err := proc.RunInFront(launch.Program, launch.Argv, env)
 	if err != nil {
 		return notStarted(launch, err)
@@ -65,7 +66,9 @@ func runLaunch(launch spawn.Launch) error {
 	if ending.Signaled() { // it had no chance to leave its screen, show the cursor or let go of the mouse
 		fmt.Print("\x1b[?1047l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[>4m\x1b[m\n")
 	}
-	if ending != 0 {
+	if ending == 0 {
+		spawn.RecordExit()
+	} else {
 		notef("ccmux: %s %s", launch.Agent, ended(ending))
 	}
 	return nil

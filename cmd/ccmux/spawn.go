@@ -43,6 +43,7 @@ func spawnCommand() *cobra.Command {
 	flags.StringVar(&resume, "resume", "", "continue the conversation `ID`")
 	cmd.MarkFlagsMutuallyExclusive("prompt", "prompt-file")
 	cmd.MarkFlagsMutuallyExclusive("fork", "resume")
+	_ = cmd.RegisterFlagCompletionFunc("fork", completeRefs)
 	where.declare(cmd)
 	var steps []func(*spawn.Request) error
 	for _, option := range spawnOptions {

@@ -11,6 +11,7 @@ type Agent struct {
 	ResumeCommand   []string `toml:"resumeCommand" doc:"Arguments that resume conversation {id}."`
 	ForkCommand     []string `toml:"forkCommand" doc:"Arguments that fork conversation {id}, or the one stored at {transcript}. Without them the agent cannot fork."`
 
+	KeptFlags []string `toml:"keptFlags" doc:"Flags that a restart or a resurrection gives it again. Put X after one that takes a value, and X... after one that takes several."`
 	PadPrompt []string `toml:"padPrompt" doc:"Patterns of a first prompt that it would read as a command. Such a prompt is given a leading space."`
 
 	Processes    []string `toml:"processes" doc:"Names of its executable or script, besides that of bin. One with a slash matches a part of the path."`
@@ -38,6 +39,13 @@ func builtInAgents() map[string]Agent {
 			ForkCommand:   []string{"--resume", "{transcript}", "--fork-session"},
 			PadPrompt:     []string{`\A/[^/\s]*(\s|\z)`},
 			Processes:     []string{"claude", "claude.exe", "/claude/versions/", "/@anthropic-ai/claude-code/cli.js"},
+			KeptFlags: []string{
+				"--model X", "--fallback-model X", "--effort X", "--agent X", "--agents X", "--permission-mode X",
+				"--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "--tools X...",
+				"--allowedTools X...", "--allowed-tools X...", "--disallowedTools X...", "--disallowed-tools X...",
+				"--add-dir X...", "--settings X", "--setting-sources X", "--mcp-config X...", "--strict-mcp-config", "--plugin-dir X",
+				"--system-prompt X", "--append-system-prompt X", "--bare", "--chrome", "--no-chrome", "--ide", "--verbose",
+			},
 			HeadlessArgs: []string{
 				"-p", "--print", "-v", "--version", "-h", "--help",
 				"agents", "auth", "doctor", "install", "mcp", "plugin", "plugins", "setup-token", "update", "upgrade",
