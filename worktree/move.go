@@ -42,6 +42,12 @@ func IsHeld(err error) bool { return errors.As(err, &HeldError{}) }
 // do: every worktree shares it, and an entry can be dropped only by position.
 const backupRef = "refs/ccmux/move"
 
+// ForMove is the Spec as a move takes it: a fresh worktree, by default on the commit that the changes were made on.
+func (spec Spec) ForMove() Spec {
+	spec.Fresh, spec.Base = true, cmp.Or(spec.Base, "HEAD")
+	return spec
+}
+
 // A move is one run of Move.
 type move struct {
 	spec    Spec
@@ -59,7 +65,7 @@ func Move(spec Spec, untracked Untracked, furnish func(Created)) (Created, Moved
 	if report, err := RecoverMove(spec.From.Repo); err != nil || report != "" {
 		return Created{}, Moved{}, HeldError{cmp.Or(err, errors.New(report+"\nNo new move was started."))}
 	}
-	spec.Fresh, spec.Base = true, cmp.Or(spec.Base, "HEAD")
+	spec = spec.ForMove()
 	m := &move{spec: spec, journal: moveJournal{From: spec.From, Untracked: cmp.Or(untracked, UntrackedMove)}}
 	if err := m.prepare(); err != nil {
 		return Created{}, Moved{}, err

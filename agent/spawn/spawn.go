@@ -54,6 +54,8 @@ type Result struct {
 	Resumed bool `json:"resumed"`
 	// Worktree is the one that was asked for, new or not.
 	Worktree worktree.Created `json:"-"`
+	// Moved says what changes were moved into it, if any.
+	Moved string `json:"moved,omitempty"`
 	// Notes need the user's eye, such as set-up that was not done.
 	Notes []string `json:"notes,omitempty"`
 
@@ -158,6 +160,8 @@ func (p *plan) start(open opener) (Result, error) {
 	switch made := p.result.Worktree; {
 	case err == nil, !made.New():
 		return p.result, err
+	case p.Worktree.WithChanges:
+		return p.result, p.errAfterMove(err)
 	case p.Worktree.Make != nil:
 		return p.result, fmt.Errorf("%w; the worktree is ready all the same, in %s", err, text.Tilde(made.Path))
 	default:

@@ -21,8 +21,11 @@ type Worktree struct {
 	// These are as in worktree.Spec.
 	Branch, Base   string
 	Derived, Fresh bool
+	// WithChanges moves the uncommitted work of the request's checkout into the worktree, which must be new.
+	WithChanges bool
+	Untracked   worktree.Untracked
 	// Make takes the place of worktree.Create, under the repository's lock.
-	// What it makes is never rolled back, since it may hold moved work.
+	// What it makes is never rolled back.
 	Make func(worktree.Spec) (worktree.Created, error)
 }
 
@@ -57,6 +60,9 @@ func (p *plan) spec() worktree.Spec {
 		From: p.checkout, Dir: p.cfg.Worktree.Dir, Name: cmp.Or(asked.Name, p.DerivedName()),
 		Branch: asked.Branch, Base: asked.Base, Derived: asked.Derived || asked.Name == "", Fresh: asked.Fresh,
 	}
+	if asked.WithChanges {
+		spec = spec.ForMove()
+	}
 	// A fork goes on from the history that its conversation was written against.
 	if p.Fork != nil && spec.Base == "" && p.Fork.Checkout.Repo.CommonDir == p.checkout.Repo.CommonDir {
 		spec.From, spec.Base = p.Fork.Checkout, "HEAD"
@@ -77,16 +83,21 @@ func (p *plan) enterWorktree() (occupied bool, err error) {
 		return false, nil
 	}
 	create := p.Worktree.Make
-	if p.source != nil {
+	switch {
+	case p.Worktree.WithChanges:
+		create = p.moveChanges
+	case p.source != nil:
 		create = p.openSource
-	} else if create == nil {
+	case create == nil:
 		create = worktree.Create
 	}
 	made, err := create(p.spec())
 	if err != nil {
 		return false, err
 	}
-	from := p.checkout
+	if made.New() && !p.Worktree.WithChanges {
+		p.setUp(made)
+	}
 	p.result.Worktree, p.checkout, p.launch.Dir = made, made.Checkout, made.Path
 	if p.Worktree.Base != "" && p.Worktree.Make == nil && !made.Choice.NewBranch {
 		p.result.Notes = append(p.result.Notes, fmt.Sprintf("%s was there already, so the base %s was not used", made.Name, p.Worktree.Base))
@@ -94,13 +105,16 @@ func (p *plan) enterWorktree() (occupied bool, err error) {
 	if !made.New() {
 		return p.findOccupant()
 	}
+	return false, nil
+}
+
+func (p *plan) setUp(made worktree.Created) {
 	if worktree.FromFork(made.Checkout) {
 		p.launch.Notes = []string{"this tree comes from a fork, so no set-up was run and no file was copied or linked"}
 	} else {
-		p.launch.Setup, p.launch.Notes = p.cfg.Worktree.Setup, Furnish(p.cfg, made.Checkout, from)
+		p.launch.Setup, p.launch.Notes = p.cfg.Worktree.Setup, Furnish(p.cfg, made.Checkout, p.checkout)
 	}
 	p.result.Notes = append(p.result.Notes, p.launch.Notes...)
-	return false, nil
 }
 
 // Furnish gives a new worktree its links and copied files, and names whatever of

@@ -170,6 +170,9 @@ func printSpawned(result spawn.Result, asJSON bool) error {
 	if asJSON {
 		return printJSON(result)
 	}
+	if result.Moved != "" {
+		sayf("%s", result.Moved)
+	}
 	sayf("%s", result)
 	return nil
 }

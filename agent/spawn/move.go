@@ -1,0 +1,55 @@
+package spawn
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"ccmux/agent"
+	"ccmux/agent/session"
+	"ccmux/internal/text"
+	"ccmux/worktree"
+)
+
+// moveChanges takes the place of worktree.Create for a request WithChanges.
+func (p *plan) moveChanges(spec worktree.Spec) (worktree.Created, error) {
+	if p.Fork != nil {
+		return worktree.Created{}, errors.New("a fork cannot take the changes with it, since the original session still runs on them; fork without them, or start a new session")
+	}
+	if err := p.checkSourceIsQuiet(); err != nil {
+		return worktree.Created{}, err
+	}
+	// Set-up comes first, since the settings that it reads may be among the files that move.
+	made, moved, err := worktree.Move(spec, p.Worktree.Untracked, p.setUp)
+	p.result.Moved, p.result.Notes = moved.Summary, append(p.result.Notes, moved.Notes...)
+	return made, err
+}
+
+func (p *plan) errAfterMove(cause error) error {
+	made := p.result.Worktree
+	failure := fmt.Errorf("the changes moved to the worktree %s, but its agent did not start: %w\nStart it with `ccmux spawn --cwd %s`", made.Name, cause, text.Quote(made.Path))
+	for _, note := range p.result.Notes {
+		failure = errors.Join(failure, errors.New(note))
+	}
+	return worktree.HeldError{Err: failure}
+}
+
+// checkSourceIsQuiet lets an agent move its own work, and nobody move the work of one that may be mid-turn.
+func (p *plan) checkSourceIsQuiet() error {
+	snapshot, err := session.Take(p.cfg)
+	if err != nil {
+		return fmt.Errorf("cannot tell whether an agent is working on these changes: %w", err)
+	}
+	self, _ := snapshot.Above(os.Getpid())
+	for _, s := range snapshot.In(p.checkout.Path) {
+		if s.ID == self.ID || !s.Busy() {
+			continue
+		}
+		doing := map[agent.State]string{agent.Working: "is working on", agent.Waiting: "is waiting for you, part-way through"}[s.State]
+		if doing == "" {
+			doing = "may be working on"
+		}
+		return fmt.Errorf("%s %s these changes; move them once it is idle, or stop it with `ccmux kill %s`", s, doing, s.Pane.ID)
+	}
+	return nil
+}
