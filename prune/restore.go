@@ -22,7 +22,7 @@ const submoduleDeadline = 2 * time.Minute
 type Restored struct {
 	Record
 	// Warnings names what did not come back with it.
-	Warnings []string
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 func (r Restored) String() string {

@@ -126,13 +126,17 @@ func slots(repo git.Repo) (all, pending []slot, err error) {
 
 // Records lists what can be restored, newest first. A damaged record is
 // reported in the error, and does not hide the rest.
-func Records(repo git.Repo) ([]Record, error) {
-	all, _, failures := slots(repo)
+func Records(repos ...git.Repo) ([]Record, error) {
+	var failures error
 	records := []Record{}
-	for _, s := range all {
-		record, err := s.load()
-		if failures = errors.Join(failures, err); err == nil && record.ID != "" && !s.expired() {
-			records = append(records, record.Record)
+	for _, repo := range repos {
+		all, _, err := slots(repo)
+		failures = errors.Join(failures, err)
+		for _, s := range all {
+			record, err := s.load()
+			if failures = errors.Join(failures, err); err == nil && record.ID != "" && !s.expired() {
+				records = append(records, record.Record)
+			}
 		}
 	}
 	slices.SortFunc(records, func(a, b Record) int { return b.Removed.Compare(a.Removed) })

@@ -34,10 +34,11 @@ func rootCommand() *cobra.Command {
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		PersistentPreRun: func(*cobra.Command, []string) {
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
 			if fromKey() {
 				widenPath()
 			}
+			recoverRepo(cmd)
 		},
 	}
 	root.PersistentFlags().StringVar(&repoFlag, "repo", "", "work on the repository that holds `DIR`")
