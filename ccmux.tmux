@@ -57,6 +57,10 @@ bindings() {
 		esac
 		case $key in off | none | "''" | '') ;; *) binding "$key" "$how" "$arguments" ;; esac
 	done
+	# A result is done until it is looked at, and only tmux knows when that happens with no view open.
+	for hook in client-attached client-detached client-session-changed session-window-changed window-pane-changed; do
+		echo "set-hook -g ${hook}[76] { if -F '#{@ccmux-bin}' { run-shell -b '#{q:@ccmux-bin} looked >/dev/null 2>&1 || true' } }"
+	done
 }
 
 bind_keys() {

@@ -35,6 +35,14 @@ func (a Agent) ScreenState(screen string) State {
 // AtStartupDialog reports whether the screen shows a dialog that comes before the agent reports anything.
 func (a Agent) AtStartupDialog(screen string) bool { return matches(a.StartupScreen, foot(screen)) }
 
+// HasDraft reports whether the line up to the cursor shows unsent text.
+func (a Agent) HasDraft(beforeCursor string) bool { return matches(a.DraftLine, beforeCursor) }
+
+// CanStash reports whether a draft can be set aside without overwriting another.
+func (a Agent) CanStash(screen string) bool {
+	return len(a.StashKeys) > 0 && !matches(a.StashedScreen, foot(screen))
+}
+
 // ReadsScreen reports whether a screen could add to the state known so far.
 func (a Agent) ReadsScreen(known State) bool {
 	if known == Unknown {
@@ -45,7 +53,9 @@ func (a Agent) ReadsScreen(known State) bool {
 
 // Check reports a pattern that is not a regular expression.
 func (a Agent) Check() error {
-	for _, pattern := range slices.Concat(a.PadPrompt, a.WaitingTitle, a.WorkingTitle, a.IdleTitle, a.StartupScreen, a.WaitingScreen, a.WorkingScreen, a.IdleScreen) {
+	patterns := slices.Concat(a.PadPrompt, a.WaitingTitle, a.WorkingTitle, a.IdleTitle,
+		a.StartupScreen, a.WaitingScreen, a.WorkingScreen, a.IdleScreen, a.DraftLine, a.StashedScreen)
+	for _, pattern := range patterns {
 		if _, err := compile(pattern); err != nil {
 			return fmt.Errorf("the pattern %q under [agents.%s] is not a regular expression (%w); correct it in the settings", pattern, a.Name, err)
 		}

@@ -17,8 +17,8 @@ const (
 // Tail is what the end of a transcript says. Its zero value has read nothing.
 type Tail struct {
 	Prompt string
-	// Active is when the last turn last moved. It is zero if the user interrupted it.
-	Active time.Time
+	// Answered is when the agent last spoke. It is zero if a prompt or an interruption came after that.
+	Answered time.Time
 	// Size is the length of the file as it was read.
 	Size int64
 
@@ -50,10 +50,10 @@ func (t *Tail) Update(path string) error {
 			prompt, noted = e.prompt(), cmp.Or(noted, e.LastPrompt)
 			switch {
 			case dated:
-			case e.interrupted():
-				t.Active, dated = time.Time{}, true
-			case prompt != "" || e.Type == "assistant":
-				t.Active, dated = e.Time, true
+			case prompt != "" || e.interrupted():
+				t.Answered, dated = time.Time{}, true
+			case e.Type == "assistant":
+				t.Answered, dated = e.Time, true
 			}
 		}
 		return prompt == "" && (noted == "" || !dated || size-offset < nearTail)

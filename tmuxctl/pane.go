@@ -23,6 +23,8 @@ type Pane struct {
 	// LookedAt and Unseen are ccmux's own notes; see MarkLooked and MarkUnseen.
 	LookedAt time.Time
 	Unseen   string
+
+	wasWatched bool
 }
 
 var paneColumns = []column[Pane]{
@@ -39,6 +41,7 @@ var paneColumns = []column[Pane]{
 	{"#{window_activity}", func(p *Pane, v string) { p.Activity = moment(v) }},
 	{"#{" + lookedOption + "}", func(p *Pane, v string) { p.LookedAt = time.UnixMilli(int64(number(v))) }},
 	{"#{" + unseenOption + "}", func(p *Pane, v string) { p.Unseen = v }},
+	{"#{" + watchedOption + "}", func(p *Pane, v string) { p.wasWatched = v == "true" }},
 }
 
 // Panes lists every pane once. With no server running there are none.

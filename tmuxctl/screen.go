@@ -54,24 +54,31 @@ func (c Capture) Screens(panes []string) map[string]string {
 	return screens
 }
 
-// Paste gives a pane text as a terminal's paste would, and then presses the named keys.
-func Paste(pane, content string, keys ...string) error {
+// Cursor returns a pane's screen, and the part of the cursor's line that is to its left.
+func Cursor(pane string) (screen, before string, err error) {
+	out, err := run(command{"display-message", "-p", "-t", pane, "#{cursor_x}\n#{cursor_y}"}, Capture{}.command(pane))
+	lines := strings.Split(out, "\n")
+	if err != nil || len(lines) < 3 {
+		return "", "", err
+	}
+	x, y, lines := number(lines[0]), number(lines[1]), lines[2:]
+	// tmux leaves out the spaces at the end of a line.
+	line := []rune(lines[min(y, len(lines)-1)] + strings.Repeat(" ", x))
+	return strings.Join(lines, "\n"), string(line[:x]), nil
+}
+
+// Paste gives a pane text as a terminal's paste would.
+func Paste(pane, content string) error {
 	buffer := "ccmux-" + rand.Text()[:8]
-	commands := []command{
-		leaveModes(pane),
-		{"load-buffer", "-b", buffer, "-"},
-		{"paste-buffer", "-p", "-d", "-b", buffer, "-t", pane},
-	}
-	if len(keys) > 0 {
-		commands = append(commands, press(pane, keys))
-	}
-	_, err := runWithInput(content, commands...)
+	_, err := runWithInput(content, leaveModes(pane),
+		command{"load-buffer", "-b", buffer, "-"},
+		command{"paste-buffer", "-p", "-d", "-b", buffer, "-t", pane})
 	return err
 }
 
 // Press sends keys by their tmux names, such as "Enter" or "C-c".
 func Press(pane string, keys ...string) error {
-	_, err := run(leaveModes(pane), press(pane, keys))
+	_, err := run(leaveModes(pane), append(command{"send-keys", "-t", pane, "--"}, keys...))
 	return err
 }
 
@@ -79,10 +86,6 @@ func Press(pane string, keys ...string) error {
 func Type(pane, typed string) error {
 	_, err := run(leaveModes(pane), command{"send-keys", "-t", pane, "-l", "--", typed})
 	return err
-}
-
-func press(pane string, keys []string) command {
-	return append(command{"send-keys", "-t", pane, "--"}, keys...)
 }
 
 // Copy mode would swallow keys, and strip a paste of its brackets.

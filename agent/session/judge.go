@@ -1,9 +1,13 @@
 package session
 
 import (
+	"time"
+
 	"ccmux/agent"
 	"ccmux/tmuxctl"
 )
+
+const startupDialog = "start-up dialog"
 
 // onScreen reports whether the state has to come from the pane, and the pane shows the agent.
 func (s Session) onScreen() bool { return !s.reported && s.Foreground && !s.Parked }
@@ -29,41 +33,25 @@ func (s *Snapshot) readScreens() {
 		switch screen, captured := screens[session.Pane.ID]; {
 		case !captured:
 		case session.Agent.AtStartupDialog(screen):
-			session.State, session.WaitingFor = agent.Waiting, "start-up dialog"
+			session.State, session.WaitingFor = agent.Waiting, startupDialog
 		case session.State == agent.Unknown:
 			session.State = session.Agent.ScreenState(screen)
 		}
 	}
-	for i := range s.Sessions {
-		// A pane falls silent when its agent stops to wait.
-		if session := &s.Sessions[i]; session.onScreen() && (session.State == agent.Waiting || session.State == agent.Idle) {
-			session.Since = session.Pane.Activity
-		}
-	}
 }
 
-// flagDone marks the idle sessions that have worked since they were last
-// looked at. A pane that a client shows is being looked at now.
-func (s *Snapshot) flagDone() {
-	for i := range s.Sessions {
-		session := &s.Sessions[i]
-		pane := session.Pane
-		switch {
-		case session.State == agent.Idle && session.hasUnseenResult():
-			if session.Done = !pane.Watched; pane.Watched {
-				_ = tmuxctl.MarkLooked(pane.ID) // fails only if the pane has just gone
-			}
-		case session.State == agent.Working && !session.reported && pane.Unseen != session.ID:
-			// With no transcript to date the work, having seen it is the only evidence.
-			_ = tmuxctl.MarkUnseen(pane.ID, session.ID)
+// date gives a time to the states that came without one, where the moment of the change is known.
+func (t *tracker) date(sessions []Session) {
+	for i := range sessions {
+		s := &sessions[i]
+		switch before, known := t.previous[s.ID]; {
+		case s.reported || s.State == agent.Unknown:
+		case s.WaitingFor == startupDialog && !known:
+			s.Since = s.Processes[0].Started()
+		case before.State == s.State:
+			s.Since = before.Since
+		case known:
+			s.Since = time.Now().Round(0)
 		}
 	}
-}
-
-func (s Session) hasUnseenResult() bool {
-	if s.Transcript == "" {
-		return s.Pane.Unseen == s.ID
-	}
-	// History that came with a resume or a fork is no new result.
-	return s.tail.Active.After(s.Pane.LookedAt) && s.tail.Active.After(s.Processes[0].Started())
 }

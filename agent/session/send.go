@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"ccmux/agent"
 	"ccmux/internal/config"
 	"ccmux/internal/store"
-	"ccmux/internal/text"
 	"ccmux/tmuxctl"
 )
 
@@ -19,7 +17,7 @@ const (
 	// MaxPrompt is the longest text that Send pastes.
 	MaxPrompt = 1 << 20
 	// startPatience covers an agent that has been started but does not yet read its terminal.
-	startPatience = 15 * time.Second
+	startPatience = 10 * time.Second
 	takePatience  = 15 * time.Second
 )
 
@@ -30,6 +28,7 @@ func Send(cfg config.Config, s Session, prompt string) error {
 	if err != nil {
 		return err
 	}
+	// Two senders would mix their text. Sessions share a few locks, so that the files do not pile up.
 	unlock, err := store.Lock(filepath.Join(store.UserDir(), "send", s.ID[:2]+".lock"))
 	if err != nil {
 		return err
@@ -39,7 +38,17 @@ func Send(cfg config.Config, s Session, prompt string) error {
 	if err != nil {
 		return err
 	}
-	if err := tmuxctl.Paste(before.Pane.ID, prompt, "Enter"); err != nil {
+	if err := clearDraft(before); err != nil {
+		return err
+	}
+	if err := paste(before, prompt); err != nil {
+		return err
+	}
+	// A working agent can have raised a dialog meanwhile, which Enter would approve.
+	if before, err = ready(cfg, s); err != nil {
+		return fmt.Errorf("the text was pasted but not sent: %w", err)
+	}
+	if err := tmuxctl.Press(before.Pane.ID, "Enter"); err != nil {
 		return err
 	}
 	_, err = await(cfg, s, takePatience, func(now Session) bool { return now.tookPrompt(before) })
@@ -49,29 +58,12 @@ func Send(cfg config.Config, s Session, prompt string) error {
 	return err
 }
 
-// pasteable drops control characters, which could end the paste early and be read as keys.
-func pasteable(prompt string) (string, error) {
-	if len(prompt) > MaxPrompt {
-		return "", errors.New("the text is over 1 MiB; save it in a file and send the file's path")
-	}
-	prompt = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(prompt)
-	switch prompt = strings.TrimSpace(text.Plain(prompt)); {
-	case prompt == "":
-		return "", errors.New("there is no text to send")
-	case prompt[0] == '!' || prompt[0] == '/':
-		return "", fmt.Errorf("an agent would run text that starts with %q as a command; put a word before it", prompt[:1])
-	}
-	// A final backslash would escape the Enter, and an open @-completion would take it.
-	if words := strings.Fields(prompt); strings.HasSuffix(prompt, `\`) || strings.HasPrefix(words[len(words)-1], "@") {
-		prompt += " "
-	}
-	return prompt, nil
-}
-
 // ready looks at the session afresh, and refuses it unless a paste would land in its prompt box.
 func ready(cfg config.Config, s Session) (Session, error) {
-	starting := time.Until(s.Processes[0].Started().Add(startPatience))
-	now, err := await(cfg, s, starting, func(now Session) bool { return now.State != agent.Unknown && !now.starting() })
+	now, err := await(cfg, s, startPatience, func(now Session) bool {
+		young := time.Since(now.Processes[0].Started()) < startPatience
+		return !now.starting() && (now.State != agent.Unknown || !now.Foreground || !young)
+	})
 	switch {
 	case err != nil && !errors.Is(err, context.DeadlineExceeded):
 		return now, err
@@ -86,9 +78,16 @@ func ready(cfg config.Config, s Session) (Session, error) {
 }
 
 // starting reports whether a client that has only just begun has yet to write
-// its state. Its screen looks ready before it is.
+// its state, or to take up the prompt on its command line. It looks ready before it is.
 func (s Session) starting() bool {
-	return s.Agent.KeepsClaudeFiles() && !s.reported && s.State != agent.Waiting && time.Since(s.Processes[0].Started()) < startPatience
+	if !s.reported {
+		return s.Agent.KeepsClaudeFiles() && s.State == agent.Idle && time.Since(s.Processes[0].Started()) < startPatience
+	}
+	if !s.firstIdle || time.Since(s.Since) > startPatience || s.tail.Answered.After(s.Processes[0].Started()) {
+		return false
+	}
+	argv := s.Processes[0].Argv()
+	return len(argv) > 2 && argv[len(argv)-2] == "--"
 }
 
 func (s Session) tookPrompt(before Session) bool {
@@ -96,5 +95,5 @@ func (s Session) tookPrompt(before Session) bool {
 		return !s.reported || s.tail.Size != before.tail.Size
 	}
 	// A quick turn can be over between two looks.
-	return s.State == agent.Working || s.State == agent.Waiting || s.Since.After(before.Since)
+	return s.State == agent.Working || s.State == agent.Waiting || s.reported && s.Since.After(before.Since)
 }

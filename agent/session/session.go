@@ -56,7 +56,9 @@ type Session struct {
 
 	// reported is set when the state is the agent's own word, and not read off its screen.
 	reported bool
-	tail     agent.Tail
+	// firstIdle is set while a client is in the idle state that it started in.
+	firstIdle bool
+	tail      agent.Tail
 }
 
 // Name is what a row calls the session: its linked worktree, else its branch, else its folder.
@@ -114,11 +116,3 @@ func (s Session) Busy() bool { return s.State != agent.Idle }
 
 // Alive reports whether the agent's process still runs.
 func (s Session) Alive() bool { return slices.ContainsFunc(s.Processes, proc.Process.Alive) }
-
-// MarkLooked clears the done flag, for a caller that has shown the user the session or its result.
-func MarkLooked(s Session) error {
-	if !s.Done {
-		return nil
-	}
-	return tmuxctl.MarkLooked(s.Pane.ID)
-}

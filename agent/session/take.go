@@ -77,6 +77,7 @@ func (t *tracker) join() Snapshot {
 	snapshot.locate()
 	snapshot.readScreens()
 	snapshot.flagDone()
+	t.date(snapshot.Sessions)
 	arrange(snapshot.Sessions)
 
 	t.occupants, t.previous = map[identity]occupant{}, map[string]Session{}
@@ -125,6 +126,7 @@ func (s *Session) readClaudeFiles(status agent.Status, before Session) {
 	}
 	s.Conversation, s.Cwd, s.State = status.Conversation, status.Cwd, status.State()
 	s.reported, s.BackgroundShell = s.State != agent.Unknown, status.Status == "shell"
+	s.firstIdle = s.State == agent.Idle && status.PromptedAt == 0 && status.ChangedAt-status.StartedAt < 1000
 	if s.reported && status.ChangedAt > 0 {
 		s.Since = time.UnixMilli(status.ChangedAt)
 	}

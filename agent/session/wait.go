@@ -18,11 +18,10 @@ const settling = 300 * time.Millisecond
 // state named, either idle or waiting will do. It fails if one of them ends.
 // The sessions come back as they were last seen, also with ctx's error.
 func Wait(ctx context.Context, cfg config.Config, sessions []Session, want agent.State) ([]Session, error) {
-	return follow(ctx, cfg, sessions, func(s Session) bool { return s.Reached(want) })
+	return follow(ctx, cfg, sessions, pollEvery, func(s Session) bool { return s.reached(want) })
 }
 
-// Reached reports whether Wait would be content with the session.
-func (s Session) Reached(want agent.State) bool {
+func (s Session) reached(want agent.State) bool {
 	switch s.State {
 	case agent.Waiting:
 		return want != agent.Idle && s.settled()
@@ -38,14 +37,15 @@ func (s Session) settled() bool { return time.Since(s.Since).Abs() > settling }
 func await(cfg config.Config, s Session, patience time.Duration, holds func(Session) bool) (Session, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	now, err := follow(ctx, cfg, []Session{s}, holds)
+	// These waits are short, and a turn that shows only on the screen can be shorter than a usual poll.
+	now, err := follow(ctx, cfg, []Session{s}, 50*time.Millisecond, holds)
 	return now[0], err
 }
 
 // follow watches sessions until all satisfy holds, which may depend on the time as well.
-func follow(ctx context.Context, cfg config.Config, sessions []Session, holds func(Session) bool) ([]Session, error) {
+func follow(ctx context.Context, cfg config.Config, sessions []Session, every time.Duration, holds func(Session) bool) ([]Session, error) {
 	sessions = slices.Clone(sessions)
-	for snapshot, err := range snapshots(ctx, cfg, nil) {
+	for snapshot, err := range snapshots(ctx, cfg, every, nil) {
 		if err != nil {
 			return sessions, err
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"ccmux/agent"
 	"ccmux/internal/config"
 	"ccmux/internal/proc"
+	"ccmux/internal/store"
 )
 
 const (
@@ -31,7 +34,7 @@ const (
 // be nil, asks for a fresh look at once. show runs on Watch's goroutine.
 func Watch(ctx context.Context, cfg config.Config, nudge <-chan struct{}, show func(Snapshot, error)) {
 	var shown *Snapshot
-	for snapshot, err := range snapshots(ctx, cfg, nudge) {
+	for snapshot, err := range snapshots(ctx, cfg, pollEvery, nudge) {
 		if err != nil {
 			shown = nil
 			show(Snapshot{}, err)
@@ -49,7 +52,7 @@ func (s Snapshot) same(other Snapshot) bool {
 }
 
 // snapshots yields one at once, even if ctx has ended, and then one for every poll, nudge and change of a state file.
-func snapshots(ctx context.Context, cfg config.Config, nudge <-chan struct{}) iter.Seq2[Snapshot, error] {
+func snapshots(ctx context.Context, cfg config.Config, every time.Duration, nudge <-chan struct{}) iter.Seq2[Snapshot, error] {
 	return func(yield func(Snapshot, error) bool) {
 		w := &watcher{tracker: newTracker(cfg), lastSeen: map[string]time.Time{}}
 		// Where the kernel has no watches to spare, the poll alone will do.
@@ -58,14 +61,16 @@ func snapshots(ctx context.Context, cfg config.Config, nudge <-chan struct{}) it
 			defer func() { go files.Close() }()
 			w.files, w.events, w.failures = files, files.Events, files.Errors
 		}
-		w.follow(w.claudeDir)
+		_ = os.MkdirAll(nudgeDir(), 0o700) // without it a look is noticed a few seconds later
+		w.follow(nudgeDir())
+		w.follow(agent.StatusDir(w.claudeDir))
 		for full := true; ; {
 			snapshot, err := w.look(full)
 			if !yield(snapshot, err) {
 				return
 			}
 			w.note(snapshot)
-			if full = w.pause(ctx, nudge); ctx.Err() != nil {
+			if full = w.pause(ctx, every, nudge); ctx.Err() != nil {
 				return
 			}
 		}
@@ -85,10 +90,9 @@ type watcher struct {
 }
 
 // pause waits for the next reason to look, and reports whether something is known to have changed.
-func (w *watcher) pause(ctx context.Context, nudge <-chan struct{}) bool {
-	interval := pollEvery
+func (w *watcher) pause(ctx context.Context, interval time.Duration, nudge <-chan struct{}) bool {
 	if time.Since(w.changed) <= settling {
-		interval = pollAfterChange
+		interval = min(interval, pollAfterChange)
 	}
 	for poll := time.After(interval); ; {
 		select {
@@ -139,7 +143,7 @@ func (w *watcher) quiet() bool {
 		return false
 	}
 	for _, s := range w.previous {
-		if s.onScreen() || s.State == agent.Idle && s.hasUnseenResult() {
+		if s.onScreen() {
 			return false
 		}
 	}
@@ -162,16 +166,22 @@ func (w *watcher) note(snapshot Snapshot) {
 			w.changed = s.Since
 		}
 	}
+	delete(dirs, "")
 	for dir := range dirs {
-		w.follow(dir)
+		w.follow(agent.StatusDir(dir))
 	}
 	maps.DeleteFunc(w.lastSeen, func(_ string, at time.Time) bool { return time.Since(at) > shutdownGrace })
 	w.recordErr = remember(snapshot, w.lastSeen)
 }
 
-// follow is tried at every poll, since the folder appears only with the first client.
-func (w *watcher) follow(claudeDir string) {
-	if w.files != nil && claudeDir != "" && !slices.Contains(w.files.WatchList(), agent.StatusDir(claudeDir)) {
-		_ = w.files.Add(agent.StatusDir(claudeDir))
+// follow is tried at every poll, since a folder of state files appears only with the first client.
+func (w *watcher) follow(dir string) {
+	if w.files != nil && !slices.Contains(w.files.WatchList(), dir) {
+		_ = w.files.Add(dir)
 	}
 }
+
+func nudgeDir() string { return filepath.Join(store.UserDir(), "nudge") }
+
+// Nudge makes every Watch, in any process, look again at once. If it cannot, their polls catch up.
+func Nudge() { _ = os.WriteFile(filepath.Join(nudgeDir(), "nudge.json"), nil, 0o600) }

@@ -24,16 +24,16 @@ standard input. A session that is waiting, or whose state is unknown, is refused
   git diff | ccmux send reviewer`,
 		Args:              cobra.RangeArgs(1, 2),
 		ValidArgsFunction: completeRef,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			prompt, err := textToSend(args[1:])
 			if err != nil {
 				return err
 			}
-			cfg, s, err := resolveSession(args[0])
+			cfg, sessions, err := awaitSessions(cmd.Context(), args[:1])
 			if err != nil {
 				return err
 			}
-			return session.Send(cfg, s, prompt)
+			return session.Send(cfg, sessions[0], prompt)
 		},
 	}
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"ccmux/agent/session"
@@ -32,6 +34,16 @@ func resolveSession(ref string) (config.Config, session.Session, error) {
 	}
 	s, err := snapshot.Resolve(ref, caller())
 	return cfg, s, err
+}
+
+// awaitSessions is resolveSession for REFs that may name a pane where `ccmux spawn` has yet to start the agent.
+func awaitSessions(ctx context.Context, refs []string) (config.Config, []session.Session, error) {
+	cfg, err := settings()
+	sessions := make([]session.Session, len(refs))
+	for i := 0; i < len(refs) && err == nil; i++ {
+		sessions[i], err = session.Await(ctx, cfg, refs[i], caller())
+	}
+	return cfg, sessions, err
 }
 
 // completeRefs offers each session by its name where that is unique, and else by its id.

@@ -67,15 +67,9 @@ func parseTimeout(typed string) (time.Duration, error) {
 }
 
 func waitFor(ctx context.Context, refs []string, want agent.State) error {
-	cfg, snapshot, err := takeSessions()
+	cfg, sessions, err := awaitSessions(ctx, refs)
 	if err != nil {
 		return err
-	}
-	sessions := make([]session.Session, len(refs))
-	for i, ref := range refs {
-		if sessions[i], err = snapshot.Resolve(ref, caller()); err != nil {
-			return err
-		}
 	}
 	sessions, err = session.Wait(ctx, cfg, sessions, want)
 	if errors.Is(err, context.DeadlineExceeded) {

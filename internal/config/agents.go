@@ -26,11 +26,16 @@ type Agent struct {
 	WaitingScreen []string `toml:"waitingScreen" doc:"Patterns at the bottom of the screen that mean it is waiting for you."`
 	WorkingScreen []string `toml:"workingScreen" doc:"Patterns at the bottom of the screen that mean it is working."`
 	IdleScreen    []string `toml:"idleScreen" doc:"Patterns at the bottom of the screen that mean it is idle."`
+
+	DraftLine     []string `toml:"draftLine" doc:"Patterns in the line up to the cursor that mean its prompt box holds unsent text."`
+	StashKeys     []string `toml:"stashKeys" doc:"Keys, by their tmux names, that set unsent text aside until the next prompt is sent."`
+	StashedScreen []string `toml:"stashedScreen" doc:"Patterns at the bottom of the screen that mean some text is set aside already."`
+	PasteInPieces bool     `toml:"pasteInPieces" doc:"Send a prompt as many short pastes, because it treats a long one as quoted material."`
 }
 
 func builtInAgents() map[string]Agent {
 	return map[string]Agent{
-		// Checked against Claude Code 2.1.328.
+		// Checked against Claude Code 2.1.358.
 		"claude": {
 			Bin:           "claude",
 			PromptArgs:    []string{"--", "{prompt}"},
@@ -48,13 +53,18 @@ func builtInAgents() map[string]Agent {
 			},
 			HeadlessArgs: []string{
 				"-p", "--print", "-v", "--version", "-h", "--help",
-				"agents", "auth", "doctor", "install", "mcp", "plugin", "plugins", "setup-token", "update", "upgrade",
+				"accept-program", "agents", "auth", "auto-mode", "daemon", "doctor", "gateway", "import", "install", "kill", "logs",
+				"mcp", "plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",
 			},
 			Files:         "claude",
 			StartupScreen: []string{`yes, I trust this folder`, `do you want to use this API key\?`},
 			WaitingScreen: []string{`do you want to (proceed|create|make|overwrite)\b.*\?`, `would you like to proceed\?`, `enter to (select|confirm)`},
 			WorkingScreen: []string{`esc to interrupt`},
 			IdleScreen:    []string{`\? for shortcuts`, `shift\+tab to cycle`},
+			DraftLine:     []string{`^!`, `^❯\x{a0}.`, `^  `},
+			StashKeys:     []string{"C-s"},
+			StashedScreen: []string{`\bstashed$`},
+			PasteInPieces: true,
 		},
 	}
 }

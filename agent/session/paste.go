@@ -1,0 +1,89 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"ccmux/internal/text"
+	"ccmux/tmuxctl"
+)
+
+// pasteable drops control characters, which could end the paste early and be read as keys.
+func pasteable(prompt string) (string, error) {
+	if len(prompt) > MaxPrompt {
+		return "", errors.New("the text is over 1 MiB; save it in a file and send the file's path")
+	}
+	prompt = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(prompt)
+	switch prompt = strings.TrimSpace(text.Plain(prompt)); {
+	case prompt == "":
+		return "", errors.New("there is no text to send")
+	case prompt[0] == '!' || prompt[0] == '/':
+		return "", fmt.Errorf("an agent would run text that starts with %q as a command; put a word before it", prompt[:1])
+	}
+	// A final backslash would escape the Enter, and the completion of a final @path or /command would take it.
+	if last := prompt[strings.LastIndexAny(prompt, " \t\n")+1:]; strings.HasSuffix(last, `\`) || strings.ContainsAny(last[:1], "@/") {
+		prompt += " "
+	}
+	return prompt, nil
+}
+
+// clearDraft sets aside what is in the prompt box. The prompt would be joined
+// to it and, after a "!", run by a shell.
+func clearDraft(s Session) error {
+	if len(s.Agent.DraftLine) == 0 {
+		return nil
+	}
+	stashed := false
+	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
+		screen, line, err := tmuxctl.Cursor(s.Pane.ID)
+		if err != nil || !s.Agent.HasDraft(line) {
+			return err
+		}
+		// A prompt that has just been sent lingers for a frame, so a draft must outlast a few.
+		if !stashed && time.Until(deadline) < 1800*time.Millisecond && s.Agent.CanStash(screen) {
+			if err := tmuxctl.Press(s.Pane.ID, s.Agent.StashKeys...); err != nil {
+				return err
+			}
+			stashed = true
+		}
+	}
+	return fmt.Errorf("%s has unsent input in its prompt box; send or clear that first, with `ccmux switch %s`", s, s.ID)
+}
+
+const (
+	// Claude Code wraps a paste of four lines or 800 characters in tags that mark it as quoted.
+	pieceLines = 2
+	pieceBytes = 600
+	// Text that needs more pieces than this is material, and goes as one paste.
+	mostPieces = 100
+)
+
+func paste(s Session, prompt string) error {
+	parts := pieces(prompt)
+	if !s.Agent.PasteInPieces || len(parts) > mostPieces {
+		parts = []string{prompt}
+	}
+	for _, part := range parts {
+		if err := tmuxctl.Paste(s.Pane.ID, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pieces(prompt string) []string {
+	var parts []string
+	start, lines := 0, 0
+	for at, r := range prompt {
+		if lines == pieceLines || at+utf8.RuneLen(r)-start > pieceBytes {
+			parts, start, lines = append(parts, prompt[start:at]), at, 0
+		}
+		if r == '\n' {
+			lines++
+		}
+	}
+	return append(parts, prompt[start:])
+}
