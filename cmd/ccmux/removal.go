@@ -17,14 +17,21 @@ import (
 
 // confirmAndRemove names everything that will go, asks, and removes it.
 func confirmAndRemove(inspections []prune.Inspection) error {
-	sayf("%s", strings.Join(prune.Confirmation(inspections), "\n"))
-	if yes, err := confirm("Proceed?"); err != nil {
+	if agreed, err := confirmRemoval(inspections); !agreed {
 		return err
-	} else if !yes {
-		sayf("Nothing was removed.")
-		return nil
 	}
 	return removeWorktrees(inspections)
+}
+
+func confirmRemoval(inspections []prune.Inspection) (agreed bool, err error) {
+	if len(inspections) > 0 {
+		sayf("%s", strings.Join(prune.Confirmation(inspections), "\n"))
+		agreed, err = confirm("Proceed?")
+	}
+	if !agreed && err == nil {
+		sayf("Nothing was removed.")
+	}
+	return agreed, err
 }
 
 // removeWorktrees passes worktrees through the gate and reports on each. It fails if any was kept.
