@@ -4,18 +4,23 @@ package config
 // the arguments after Bin. In them {prompt}, {id} and {transcript} are
 // replaced, each within its one argument; no shell is involved.
 type Agent struct {
-	Bin             string   `toml:"bin" doc:"The program, as a name on PATH or a path. Defaults to the agent's name."`
+	Bin             string   `toml:"bin" env:"CCMUX_{NAME}_BIN" doc:"The program, as a name on PATH or a path. Defaults to the agent's name."`
 	InteractiveArgs []string `toml:"interactiveArgs" doc:"Arguments for every interactive start."`
 	PromptArgs      []string `toml:"promptArgs" doc:"Arguments that pass {prompt} to an interactive start."`
 	NewCommand      []string `toml:"newCommand" doc:"Arguments that give a new conversation the id {id}."`
 	ResumeCommand   []string `toml:"resumeCommand" doc:"Arguments that resume conversation {id}."`
 	ForkCommand     []string `toml:"forkCommand" doc:"Arguments that fork conversation {id}, or the one stored at {transcript}. Without them the agent cannot fork."`
 
+	JobArgs              []string `toml:"headlessArgs" env:"CCMUX_{NAME}_ARGS" doc:"Arguments put before -p in a headless job."`
+	Model                string   `toml:"model" env:"CCMUX_{NAME}_MODEL" shared:"yes" doc:"The model of commit and merge jobs; haiku for claude."`
+	DisableJobs          bool     `toml:"disableJobs" env:"CCMUX_DISABLE_{NAME}_JOBS" doc:"Run no headless job."`
+	TerminalQuarantineMs int      `toml:"terminalQuarantineMs" env:"CCMUX_TERMINAL_QUARANTINE_MS" doc:"For how many milliseconds the flow graph ignores keys after the agent has left its terminal; 800 for claude."`
+
 	KeptFlags []string `toml:"keptFlags" doc:"Flags that a restart or a resurrection gives it again. Put X after one that takes a value, and X... after one that takes several."`
 	PadPrompt []string `toml:"padPrompt" doc:"Patterns of a first prompt that it would read as a command. Such a prompt is given a leading space."`
 
 	Processes    []string `toml:"processes" doc:"Names of its executable or script, besides that of bin. One with a slash matches a part of the path."`
-	HeadlessArgs []string `toml:"headlessArgs" doc:"Flags, or subcommands in first place, with which it runs no interactive session."`
+	HeadlessArgs []string `toml:"batchArgs" doc:"Flags, or subcommands in first place, with which it runs no interactive session."`
 	Files        string   `toml:"files" oneof:"claude none" doc:"The kind of state file and transcript that it keeps."`
 
 	WaitingTitle []string `toml:"waitingTitle" doc:"Patterns in the pane's title that mean it is waiting for you."`
@@ -56,6 +61,8 @@ func builtInAgents() map[string]Agent {
 				"accept-program", "agents", "auth", "auto-mode", "daemon", "doctor", "gateway", "import", "install", "kill", "logs",
 				"mcp", "plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",
 			},
+			Model: "haiku", TerminalQuarantineMs: 800,
+
 			Files:         "claude",
 			StartupScreen: []string{`yes, I trust this folder`, `do you want to use this API key\?`},
 			WaitingScreen: []string{`do you want to (proceed|create|make|overwrite)\b.*\?`, `would you like to proceed\?`, `enter to (select|confirm)`},

@@ -18,6 +18,12 @@ type Config struct {
 
 	Tests Tests `toml:"tests"`
 
+	Jobs     Jobs     `toml:"jobs"`
+	Startup  Startup  `toml:"startup"`
+	Terminal Terminal `toml:"terminal"`
+	Merge    Merge    `toml:"merge"`
+	Prompts  Prompts  `toml:"prompts"`
+
 	Picker Picker `toml:"picker"`
 
 	Agents map[string]Agent `toml:"agents"`
@@ -38,6 +44,10 @@ type Worktree struct {
 	Disposable         []string `toml:"disposable" doc:"Ignored folders that can be built again, so undo does not keep them. A pattern with a slash is matched from the worktree's top, any other against a folder's name."`
 	UndoDays           int      `toml:"undoDays" doc:"How many days a removed worktree can be restored for."`
 	UndoIgnoredMB      int      `toml:"undoIgnoredMB" doc:"How many megabytes of a removed worktree's ignored files are kept for undo, smallest first."`
+
+	BranchPrefix        string `toml:"branchPrefix" env:"CCMUX_BRANCH_PREFIX" shared:"yes" doc:"What the names of the flow graph's branches begin with."`
+	EnterLeafAutoSwitch bool   `toml:"enterLeafAutoSwitch" shared:"yes" doc:"Go with a leaf's agent when it is entered. Otherwise one in another worktree starts in a window in the background."`
+	WarnBeforeSwitch    bool   `toml:"warnBeforeSwitch" shared:"yes" doc:"Ask before entering a leaf that is in another worktree."`
 }
 
 // Prune tunes how finished worktrees are recognised.
@@ -63,7 +73,15 @@ func Defaults() Config {
 			},
 			UndoDays:      14,
 			UndoIgnoredMB: 100,
+
+			BranchPrefix:        "ccmux/",
+			EnterLeafAutoSwitch: true,
 		},
+
+		Jobs:    Jobs{TimeoutSeconds: 600},
+		Startup: Startup{AutoInit: true},
+		Merge:   Merge{SealMergedInputs: true, HeadlessResolution: true},
+		Prompts: Prompts{Commit: CommitPrompt{MessageStyle: "concise conventional commits when appropriate"}},
 
 		Picker: Picker{Theme: "terminal"},
 

@@ -1,0 +1,168 @@
+// Package job runs an agent headless: in one directory, with only the tools it
+// is given, a deadline and a log.
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"ccmux/agent"
+	"ccmux/internal/config"
+	"ccmux/internal/git"
+	"ccmux/internal/proc"
+)
+
+// ErrDisabled is Run's answer when the settings forbid jobs.
+var ErrDisabled = errors.New("jobs are disabled")
+
+// Job is one headless run.
+type Job struct {
+	Dir    string
+	Prompt string
+	// Tools are Claude Code's permission rules, such as Read or Bash(git diff *).
+	// A tool that none of them names is not offered at all.
+	Tools []string
+	// Model replaces the agent's model setting.
+	Model string
+	// Deadline replaces jobs.timeoutSeconds.
+	Deadline time.Duration
+	// Log is told what the agent says and does, as it happens.
+	Log io.Writer
+	// Started is given the agent's process, for a caller that may be killed and must find it again.
+	Started func(proc.Process)
+}
+
+// Result is the agent's own account. It proves nothing: a run whose every tool was denied still ends well.
+type Result struct {
+	Text string
+	// Denied lists the tool calls that were refused.
+	Denied []string
+}
+
+// Looking are the tools that read a checkout and its history, and change neither.
+func Looking() []string {
+	return []string{"Read", "Grep", "Glob", "Bash(git status *)", "Bash(git diff *)", "Bash(git log *)", "Bash(git show *)"}
+}
+
+// Agent is the one that runs jobs: the default agent if it is a Claude Code client, else claude.
+func Agent(cfg config.Config) (agent.Agent, error) {
+	if a, err := agent.Lookup(cfg, ""); err == nil && a.KeepsClaudeFiles() {
+		return a, nil
+	}
+	return agent.Lookup(cfg, "claude")
+}
+
+// Check says why no job can run, or nothing if one can.
+func Check(cfg config.Config) error {
+	_, _, err := program(cfg)
+	return err
+}
+
+func program(cfg config.Config) (a agent.Agent, path string, err error) {
+	if a, err = Agent(cfg); err != nil {
+		return a, "", err
+	}
+	if a.DisableJobs {
+		return a, "", fmt.Errorf("%w by agents.%s.disableJobs", ErrDisabled, a.Name)
+	}
+	path, err = a.Path()
+	return a, path, err
+}
+
+// Deadline is how long a job may take, unless it has its own.
+func Deadline(cfg config.Config) time.Duration {
+	return time.Duration(max(cfg.Jobs.TimeoutSeconds, 1)) * time.Second
+}
+
+// Run waits for the job. When ctx ends or the deadline passes, it stops the agent and all that it started.
+func Run(ctx context.Context, cfg config.Config, job Job) (Result, error) {
+	a, path, err := program(cfg)
+	if err != nil {
+		return Result{}, err
+	}
+	deadline := cmp.Or(job.Deadline, Deadline(cfg))
+	ctx, cancel := context.WithTimeoutCause(ctx, deadline, fmt.Errorf("%s did not finish within %s", a.Name, deadline))
+	defer cancel()
+
+	events := &stream{log: cmp.Or(job.Log, io.Discard)}
+	cmd := Command(ctx, job.Dir, path, job.args(a)...)
+	// On standard input a prompt has no length limit, and cannot be read as a flag.
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(job.Prompt), events, events
+	if err := cmd.Start(); err != nil {
+		return Result{}, fmt.Errorf("start %s: %w", a.Name, err)
+	}
+	if process, alive := proc.Find(cmd.Process.Pid); alive && job.Started != nil {
+		job.Started(process)
+	}
+	err = cmd.Wait()
+	events.flush()
+	switch {
+	case events.ended && !events.failed:
+		return events.result, nil
+	case ctx.Err() != nil:
+		return Result{}, context.Cause(ctx)
+	case events.failed:
+		return Result{}, fmt.Errorf("%s failed: %s", a.Name, events.result.Text)
+	case err != nil:
+		return Result{}, errors.New(strings.TrimSuffix(fmt.Sprintf("%s ended with %v: %s", a.Name, err, events.stray), ": "))
+	}
+	return Result{}, fmt.Errorf("%s ended without an answer", a.Name)
+}
+
+func (j Job) args(a agent.Agent) []string {
+	var offered []string
+	for _, rule := range j.Tools {
+		if tool, _, _ := strings.Cut(rule, "("); !slices.Contains(offered, tool) {
+			offered = append(offered, tool)
+		}
+	}
+	// The user's hooks would announce the job as a session, or keep it from stopping.
+	args := slices.Concat(a.JobArgs, []string{
+		"-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--strict-mcp-config",
+		"--settings", `{"disableAllHooks":true}`, "--permission-mode", "dontAsk", "--tools", strings.Join(offered, ","),
+	})
+	if model := cmp.Or(j.Model, a.Model); model != "" {
+		args = append(args, "--model="+model)
+	}
+	if len(j.Tools) > 0 {
+		args = slices.Concat(args, []string{"--allowedTools"}, j.Tools)
+	}
+	return args
+}
+
+// Command prepares a program that belongs to no pane and no agent. When ctx ends it is stopped with all that it started.
+func Command(ctx context.Context, dir, path string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Dir = dir
+	cmd.Env = slices.DeleteFunc(agent.WithoutIdentity(git.WithoutRepoVariables(os.Environ())), func(variable string) bool {
+		return strings.HasPrefix(variable, "TMUX_PANE=")
+	})
+	cmd.Env = append(cmd.Env, "PWD="+dir)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error {
+		process, _ := proc.Find(cmd.Process.Pid)
+		return Stop(process)
+	}
+	cmd.WaitDelay = 2 * grace
+	return cmd
+}
+
+const grace = 2 * time.Second
+
+// Stop ends a process and its descendants, which an agent puts in process groups of their own.
+func Stop(process proc.Process) error {
+	if process.PID == 0 || !process.Alive() {
+		return nil
+	}
+	table, err := proc.List()
+	return errors.Join(err, proc.Stop(grace, append(table.Descendants(process.PID), process)...))
+}

@@ -1,0 +1,76 @@
+package job_test
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"ccmux/agent/job"
+	"ccmux/internal/config"
+	"ccmux/internal/proc"
+	"ccmux/internal/testenv"
+)
+
+func TestRealClientGetsOnlyItsTools(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.Repo("shop")
+	model := w.RealClaude()
+	model.Answer(func(r testenv.Request) (testenv.Reply, bool) {
+		if strings.Contains(r.Prompt, "break") {
+			return testenv.Reply{Status: 400}, true
+		}
+		return []testenv.Reply{testenv.Bash("git log --format=%s"), testenv.Bash("touch stray"), {Text: "All done."}}[r.Results], true
+	})
+	var log strings.Builder
+	result, err := job.Run(t.Context(), config.Defaults(), job.Job{Dir: repo, Prompt: "--look around", Tools: job.Looking(), Log: &log})
+	w.Must(err)
+	if result.Text != "All done." || !slices.Equal(result.Denied, []string{"Bash: touch stray"}) || testenv.Exists(repo+"/stray") {
+		t.Errorf("got %+v", result)
+	}
+	if !strings.Contains(log.String(), "> Bash: git log --format=%s\n    Change README.md\n") {
+		t.Errorf("the log is\n%s", &log)
+	}
+	request := model.WaitFor("--look around")
+	if !slices.Contains(request.Tools, "Read") || slices.Contains(request.Tools, "Write") || !strings.Contains(request.Model, "haiku") {
+		t.Errorf("%s was offered %v", request.Model, request.Tools)
+	}
+	if _, err := job.Run(t.Context(), config.Defaults(), job.Job{Dir: repo, Prompt: "break"}); err == nil || !strings.Contains(err.Error(), "made-up failure") {
+		t.Errorf("an API error gave %v", err)
+	}
+}
+
+func TestDeadlineStopsTheAgentAndItsChildren(t *testing.T) {
+	w := testenv.New(t).Enter()
+	w.Script("claude", "sleep 600 & echo $! >child; wait")
+	_, err := job.Run(t.Context(), config.Defaults(), job.Job{Dir: w.Home, Deadline: time.Second, Started: func(proc.Process) {
+		testenv.Eventually(t, "the child to start", func() bool { return w.Read(w.Home+"/child") != "" })
+	}})
+	if err == nil || !strings.Contains(err.Error(), "did not finish within 1s") {
+		t.Errorf("got %v", err)
+	}
+	child, _ := strconv.Atoi(strings.TrimSpace(w.Read(w.Home + "/child")))
+	if _, alive := proc.Find(child); alive {
+		t.Error("the agent's child outlived the job")
+	}
+}
+
+func TestRunsThatGiveNoAnswer(t *testing.T) {
+	w := testenv.New(t).Enter()
+	for script, want := range map[string]string{
+		"true":                           "claude ended without an answer",
+		"echo Not logged in >&2; exit 1": "claude ended with exit status 1: Not logged in",
+	} {
+		w.Script("claude", script)
+		if _, err := job.Run(t.Context(), config.Defaults(), job.Job{Dir: w.Home}); err == nil || err.Error() != want {
+			t.Errorf("%s: got %v, want %s", script, err, want)
+		}
+	}
+	cfg := config.Defaults()
+	w.Must(cfg.Override("agents.claude.disableJobs", "1", "test"))
+	if _, err := job.Run(t.Context(), cfg, job.Job{Dir: w.Home}); !errors.Is(err, job.ErrDisabled) {
+		t.Errorf("got %v", err)
+	}
+}
