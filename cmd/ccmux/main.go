@@ -20,6 +20,9 @@ var version string
 var commands []func() *cobra.Command
 
 func main() {
+	if isHook(os.Args[1:]) {
+		runHook(os.Args[2:])
+	}
 	root := rootCommand()
 	root.SetArgs(fillOptionalValues(root, os.Args[1:]))
 	err := root.Execute()
