@@ -9,7 +9,9 @@ import (
 )
 
 func TestClassify(t *testing.T) {
-	pr := func(state github.State, f fit) prEvidence { return prEvidence{number: 7, state: state, fit: f, later: 2} }
+	pr := func(state github.State, f fit) prEvidence {
+		return prEvidence{number: 7, state: state, fit: f, later: 2}
+	}
 	in := func(states ...agent.State) (agents []occupant) {
 		for _, state := range states {
 			agents = append(agents, occupant{"claude", state})
