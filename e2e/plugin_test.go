@@ -75,6 +75,13 @@ func installThroughTPM(w *testenv.World, dir string) (source string) {
 	return source
 }
 
+// loadPlugin binds the keys in a running tmux, to the binary under test.
+func loadPlugin(w *testenv.World) {
+	w.T.Helper()
+	barePlugin(w)()
+	waitForPlugin(w)
+}
+
 func waitForPlugin(w *testenv.World) {
 	w.T.Helper()
 	testenv.Eventually(w.T, "the plugin to be ready", func() bool {

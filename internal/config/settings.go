@@ -26,6 +26,8 @@ type Config struct {
 
 	Picker Picker `toml:"picker"`
 
+	Editor Editor `toml:"editor"`
+
 	Agents map[string]Agent `toml:"agents"`
 
 	// Warnings names each key that was ignored, with its file and line.

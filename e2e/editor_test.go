@@ -1,0 +1,113 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ccmux/internal/testenv"
+)
+
+// showsArguments is an editor that shows how it was started, and ends on Enter.
+const showsArguments = `echo "$(basename "$0") in $(basename "$PWD"):"; printf '[%s]\n' "$@"; read -r _`
+
+func changedWorktree(w *testenv.World) string {
+	repo := w.Repo("shop")
+	w.Commit(repo, "gone.txt", "x")
+	w.Commit(repo, "sub/modified.txt", "x")
+	tree := w.Worktree(repo, "cart")
+	w.Commit(repo, "on-main.txt", "x")
+	w.Commit(tree, "committed.txt", "x")
+	w.Write(filepath.Join(tree, "staged.txt"), "x")
+	w.Git(tree, "add", "staged.txt")
+	w.Write(filepath.Join(tree, "sub/modified.txt"), "y")
+	w.Write(filepath.Join(tree, "+!touch ran $(x).txt"), "x")
+	w.Must(os.Remove(filepath.Join(tree, "gone.txt")))
+	return tree
+}
+
+func TestReviewListsEachSpanFromAnyFolder(t *testing.T) {
+	t.Parallel()
+	w := testenv.New(t)
+	tree := changedWorktree(w)
+	for flags, want := range map[string]string{
+		"":         "+!touch ran $(x).txt\nstaged.txt\nsub/modified.txt",
+		"--staged": "staged.txt",
+		"--branch": "+!touch ran $(x).txt\ncommitted.txt\nstaged.txt\nsub/modified.txt",
+	} {
+		if got := w.Ccmux(filepath.Join(tree, "sub"), strings.Fields("review "+flags)...); got != want {
+			t.Errorf("review %s listed\n%s\nwant\n%s", flags, got, want)
+		}
+	}
+	if got := w.Try(filepath.Join(w.Home, "shop"), "ccmux", "review"); got.Code != 1 || !strings.Contains(got.Stderr, "no uncommitted changes") {
+		t.Errorf("a clean tree gave %+v", got)
+	}
+}
+
+func TestReviewSplitsOnlyForFourFilesOrFewer(t *testing.T) {
+	t.Parallel()
+	w := testenv.New(t)
+	w.Script("nvim", showsArguments)
+	tree := changedWorktree(w)
+	w.Terminal(80, 24, tree, "ccmux", "review", "--branch").
+		WaitFor("[-O]\n[./+!touch ran $(x).txt]\n[./committed.txt]\n[./staged.txt]\n[./sub/modified.txt]")
+	w.Write(filepath.Join(tree, "the-fifth.txt"), "x")
+	if screen := w.Terminal(80, 24, tree, "ccmux", "review", "--branch").WaitFor("[./the-fifth.txt]"); strings.Contains(screen, "[-O]") {
+		t.Errorf("five files were split:\n%s", screen)
+	}
+}
+
+func TestReviewAndEditKeysOpenPanesThatCloseWithTheEditor(t *testing.T) {
+	t.Parallel()
+	w := testenv.New(t)
+	w.Script("ed it", showsArguments)
+	w.Setenv("EDITOR", "'ed it' --flag")
+	tree := changedWorktree(w)
+	w.Session("work", filepath.Join(tree, "sub"))
+	w.Tmux("set-option", "-g", "@ccmux-key-review-working", "E")
+	loadPlugin(w)
+	terminal := w.Attach("work", 120, 30)
+	for _, step := range []struct{ key, shows, at string }{
+		{"R", "[./committed.txt]", "right"},
+		{"E", "[./staged.txt]", "below"},
+		{"e", "[.]", "right"},
+	} {
+		terminal.Press("C-b", step.key)
+		terminal.WaitFor("ed it in "+filepath.Base(tree), "[--flag]", step.shows)
+		testenv.Eventually(t, "the editor's pane to have the focus, "+step.at, func() bool {
+			return w.Tmux("display-message", "-p", "-t", "work:", "#{?pane_at_left,#{?pane_at_top,,below},right}") == step.at
+		})
+		terminal.Press("Enter")
+		terminal.WaitGone("[--flag]")
+	}
+	w.Git(tree, "add", "-A")
+	w.Git(tree, "commit", "-qm", "all")
+	terminal.Press("C-b", "E")
+	terminal.WaitFor("no uncommitted changes to review")
+}
+
+func TestVisualEditorIsChosenInOrder(t *testing.T) {
+	t.Parallel()
+	w := testenv.New(t)
+	w.Setenv("PATH", w.BinDir)
+	tree := changedWorktree(w)
+	if got := w.Try(tree, "ccmux", "edit", "--visual"); got.Code != 1 || !strings.Contains(got.Stderr, "editor.visual") {
+		t.Errorf("with no editor: %+v", got)
+	}
+	for _, name := range []string{"zed", "code", "own"} {
+		w.Script(name, fmt.Sprintf(`echo %s "$@" >%s`, name, w.Path("opened")))
+		if name == "own" {
+			w.Setenv("CF_VISUAL_EDITOR", "own")
+		}
+		w.Ccmux(filepath.Join(tree, "sub"), "edit", "--visual")
+		if got := w.Read(w.Path("opened")); got != name+" "+tree+"\n" {
+			t.Errorf("with %s installed last, it ran %q", name, got)
+		}
+	}
+	w.Script("own", "echo no display; exit 1")
+	if got := w.Try(tree, "ccmux", "edit", "--visual"); got.Code != 1 || !strings.Contains(got.Stderr, "no display") {
+		t.Errorf("a failing editor gave %+v", got)
+	}
+}
