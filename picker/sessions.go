@@ -50,6 +50,7 @@ func (v *sessions) Tab() ui.Tab {
 			tab.Status = ui.Join("  ", tab.Status, ui.Dim.Text(tally.String()+" hidden"))
 		case ui.StateTone(tally.Word) != ui.Dim:
 			tab.Status = ui.Join("  ", tab.Status, ui.StateTone(tally.Word).Text(tally.String()))
+			tab.Brief = ui.Join(" ", tab.Brief, ui.StateTone(tally.Word).Text(tally.Glyph+strconv.Itoa(tally.Count)))
 		}
 	}
 	return tab

@@ -49,6 +49,8 @@ type Tab struct {
 	Count string
 	// Status goes at the right while the view is shown.
 	Status Text
+	// Brief, if set, takes the place of a Status that would be cut.
+	Brief Text
 	// Transient keeps the tab off the line unless the view is shown.
 	Transient bool
 }
@@ -75,6 +77,7 @@ type Host struct {
 	hide     context.CancelFunc
 	overlays []overlay
 	anchor   Rect
+	anchorID string // of the list row at the anchor
 	pressed  string
 	clicks   [2]Mouse // the last two
 	painted  bool

@@ -100,9 +100,11 @@ func footer(keys []Key, width int) Text {
 		if key.Footer == "" || key.Keys == "?" || key.why() != "" {
 			continue
 		}
-		if longer := Join("  ", line, Hints(key.first(), key.Footer)); Join("  ", longer, help).Width() <= width {
-			line = longer
+		longer := Join("  ", line, Hints(key.first(), key.Footer))
+		if Join("  ", longer, help).Width() > width {
+			break
 		}
+		line = longer
 	}
 	return Join("  ", line, help)
 }

@@ -253,6 +253,7 @@ func (l *List[T]) Draw(c Canvas) {
 		if l.top+y == l.cursor {
 			canvas = c.Selected(y)
 			l.host.Anchor(c.X+margin+2, c.Y+y)
+			l.host.anchorID = row.ID
 		}
 		if row.Level != Item {
 			canvas.padded().Print(0, 0, l.heading(row, line.count))

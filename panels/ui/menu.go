@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gdamore/tcell/v2"
@@ -10,6 +11,7 @@ import (
 type menu struct {
 	host        *Host
 	items       []Key
+	row         string // the id of the row that it was first drawn for
 	x, y        int
 	cursor, top int
 	area        Rect
@@ -35,6 +37,10 @@ func (m *menu) list() {
 }
 
 func (m *menu) draw(c Canvas) {
+	// If its row has gone, its entries must not act on the next one.
+	if m.row = cmp.Or(m.row, m.host.anchorID); m.row != m.host.anchorID {
+		m.host.Post(func() { m.host.dismiss(m) })
+	}
 	m.list()
 	width, height := 0, len(m.items)+2
 	for _, item := range m.items {

@@ -134,8 +134,12 @@ func (h *Host) draw(c Canvas) {
 	bottom := Wrap(h.bottom(c.Width-2), c.Width-2)
 	bottom = bottom[:min(len(bottom), max(c.Height/3, 1))]
 	body := c.Sub(0, 0, c.Width, c.Height-len(bottom))
-	h.drawTabs(c.padded())
-	h.current.view.Draw(body.Sub(0, 1, c.Width, c.Height))
+	behind := body
+	if _, isMenu := h.top().(*menu); h.top() != nil && !isMenu {
+		behind.theme = h.theme.faded()
+	}
+	h.drawTabs(behind.padded())
+	h.current.view.Draw(behind.Sub(0, 1, c.Width, c.Height))
 	for _, o := range h.overlays {
 		c.screen.HideCursor()
 		o.draw(body)
@@ -180,6 +184,9 @@ func (h *Host) drawTabs(c Canvas) {
 			e.tab = c.Sub(x, 0, labels[i].Width(), 1).Rect
 			x = c.Print(x, 0, labels[i]) + 3
 		}
+	}
+	if brief := h.current.view.Tab().Brief; brief != nil && x-1+status.Width() > c.Width {
+		status = brief
 	}
 	c.Print(max(x-1, c.Width-status.Width()), 0, status)
 }

@@ -101,6 +101,15 @@ func parseColour(name string) (tcell.Color, bool) {
 	return colour, colour != tcell.ColorDefault || name == "default"
 }
 
+// faded is for what lies behind a dialog.
+func (t *Theme) faded() *Theme {
+	faded := *t
+	for tone := range faded.styles {
+		faded.styles[tone] = t.styles[Dim]
+	}
+	return &faded
+}
+
 func (t *Theme) style(span Span, selected bool) tcell.Style {
 	style := t.styles[span.Tone]
 	switch {
