@@ -23,6 +23,9 @@ type Pane struct {
 	// LookedAt and Unseen are ccmux's own notes; see MarkLooked and MarkUnseen.
 	LookedAt time.Time
 	Unseen   string
+	// SessionDir is where its tmux session was started, and Task is that session's note; see MarkTask.
+	SessionDir string
+	Task       string
 
 	wasWatched bool
 }
@@ -41,6 +44,8 @@ var paneColumns = []column[Pane]{
 	{"#{window_activity}", func(p *Pane, v string) { p.Activity = moment(v) }},
 	{"#{" + lookedOption + "}", func(p *Pane, v string) { p.LookedAt = time.UnixMilli(int64(number(v))) }},
 	{"#{" + unseenOption + "}", func(p *Pane, v string) { p.Unseen = v }},
+	{"#{session_path}", func(p *Pane, v string) { p.SessionDir = v }},
+	{"#{" + taskOption + "}", func(p *Pane, v string) { p.Task = v }},
 	{"#{" + watchedOption + "}", func(p *Pane, v string) { p.wasWatched = v == "true" }},
 }
 

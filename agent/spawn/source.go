@@ -60,12 +60,13 @@ func (p *plan) seed() error {
 		p.result.Notes = append(p.result.Notes, fmt.Sprintf("%s takes no first prompt, so it was not told about %s", a.Name, p.source))
 		return nil
 	}
-	p.Prompt = seededPrompt(*p.source, p.Prompt)
+	p.Prompt = SeededPrompt(*p.source, p.Prompt)
 	p.launch.Argv, err = p.argv(a)
 	return err
 }
 
-func seededPrompt(source worktree.Source, own string) string {
+// SeededPrompt is a first prompt that tells of a source. own may be empty.
+func SeededPrompt(source worktree.Source, own string) string {
 	task := fmt.Sprintf("Work on %s.", source)
 	if source.IsPR {
 		task = fmt.Sprintf("Read %s, which is checked out here, and tell me what it changes and what is left to do. Change nothing yet.", source)

@@ -24,6 +24,9 @@ type Config struct {
 	Merge    Merge    `toml:"merge"`
 	Prompts  Prompts  `toml:"prompts"`
 
+	Task      Task                `toml:"task"`
+	Providers map[string]Provider `toml:"providers"`
+
 	Picker Picker `toml:"picker"`
 
 	Editor Editor `toml:"editor"`
@@ -84,6 +87,9 @@ func Defaults() Config {
 		Startup: Startup{AutoInit: true},
 		Merge:   Merge{SealMergedInputs: true, HeadlessResolution: true},
 		Prompts: Prompts{Commit: CommitPrompt{MessageStyle: "concise conventional commits when appropriate"}},
+
+		Task:      Task{Provider: "ssh"},
+		Providers: builtInProviders(),
 
 		Picker: Picker{Theme: "terminal"},
 

@@ -1,0 +1,77 @@
+package task
+
+import (
+	"slices"
+
+	"ccmux/agent/session"
+	"ccmux/internal/text"
+	"ccmux/tmuxctl"
+)
+
+// Status is a task as it stands on this machine at one moment.
+type Status struct {
+	Task
+	// Panes are those of its tmux session.
+	Panes []tmuxctl.Pane
+	// Agents are its own, wherever their panes are. A remote task has none here.
+	Agents []session.Session
+}
+
+// In looks a task up in a snapshot, and runs no process.
+func (t Task) In(snapshot session.Snapshot) Status {
+	s := Status{Task: t}
+	id := t.ID()
+	for _, pane := range snapshot.Panes {
+		if t.owns(pane, id) {
+			s.Panes = append(s.Panes, pane)
+		}
+	}
+	if t.IsRemote() {
+		return s
+	}
+	for _, a := range snapshot.Sessions {
+		within := text.Within(a.Cwd, t.Path)
+		// A workspace's folder is shared with whoever else works there.
+		if within && (t.owns(a.Pane, id) || a.Conversation == t.Conversation) || !t.IsWorkspace() && a.Checkout.Path == t.Path {
+			s.Agents = append(s.Agents, a)
+		}
+	}
+	return s
+}
+
+// owns never goes by a name alone, since anyone may have taken it after a
+// restart. `ccmux resurrect` brings back the name and the directory, but not the mark.
+func (t Task) owns(pane tmuxctl.Pane, id string) bool {
+	if pane.Task != "" || t.IsRemote() {
+		return pane.Task == id
+	}
+	return pane.SessionName == t.TmuxSession && text.Within(pane.SessionDir, t.Path)
+}
+
+// Orphaned reports whether its tmux session has gone, and left no agent at work here.
+func (s Status) Orphaned() bool { return len(s.Panes) == 0 && len(s.Agents) == 0 }
+
+// Word is its state in a list.
+func (s Status) Word() string {
+	switch {
+	case len(s.Agents) > 0:
+		return s.Agents[0].Word()
+	case !s.IsRemote() && absent(s.Path):
+		return "missing"
+	case s.Orphaned():
+		return "orphaned"
+	case s.IsRemote():
+		return "remote"
+	}
+	return "no agent"
+}
+
+// OfPane finds the task that a pane's tmux session belongs to. For a remote
+// one, Remote.Host is its ssh destination and Path its directory there.
+func OfPane(pane tmuxctl.Pane) (t Task, found bool, err error) {
+	tasks, err := All()
+	if at := slices.IndexFunc(tasks, func(t Task) bool { return t.owns(pane, t.ID()) }); at >= 0 {
+		return tasks[at], true, nil
+	}
+	return Task{}, false, err
+}
