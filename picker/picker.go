@@ -5,6 +5,7 @@ package picker
 import (
 	"os"
 
+	"ccmux/panels"
 	"ccmux/panels/ui"
 )
 
@@ -12,6 +13,7 @@ import (
 func Install(host *ui.Host) {
 	host.NewSession = func(dir string) { openNew(host, dir) }
 	host.Add(ui.SessionsView, newSessions(host))
+	panels.Add(host)
 }
 
 // Run shows a view of an installed host until the user closes it.
