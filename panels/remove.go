@@ -35,7 +35,7 @@ func (v *worktreesView) offers(wanted func(tree) bool) []tree {
 	var trees []tree
 	for _, r := range v.scope {
 		for _, w := range r.worktrees {
-			if t := (tree{w, r}); r.verdicts[w.Path] != nil && r.verdicts[w.Path].candidate != nil && t.offer() != nil && !t.offer().removing && wanted(t) {
+			if t := (tree{w, r}); t.offer() != nil && !t.offer().removing && wanted(t) {
 				trees = append(trees, t)
 			}
 		}

@@ -1,8 +1,8 @@
 package panels
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"ccmux/agent/session"
@@ -37,7 +37,7 @@ type verdict struct {
 	candidate *prune.Candidate
 	skipped   prune.Skipped
 
-	basis    string
+	basis    basis
 	baseHead string
 	expires  time.Time
 	choice
@@ -45,14 +45,19 @@ type verdict struct {
 
 type choice struct{ selected, allowDirty, removing bool }
 
-// basisOf is what a verdict rests on. When it changes the verdict is void, and its selection with it.
-func (b *board) basisOf(w worktree.Worktree) string {
+// basis is what a verdict rests on. When it changes the verdict is void, and its selection with it.
+type basis struct {
+	head, branch, agents string
+	locked, prunable     bool
+}
+
+func (b *board) basisOf(w worktree.Worktree) basis {
 	var ids []string
 	for _, s := range b.agents[w.Path] {
 		ids = append(ids, s.ID)
 	}
 	slices.Sort(ids)
-	return fmt.Sprint(w.Head, w.Branch, w.Locked, w.Prunable, ids)
+	return basis{w.Head, w.Branch, strings.Join(ids, " "), w.Locked, w.Prunable}
 }
 
 func (b *board) busy(w worktree.Worktree) bool {
@@ -100,7 +105,7 @@ func (r *repoState) classify() {
 	if r.planning || time.Now().Before(r.planDue) || r.host.SnapshotErr != nil {
 		return
 	}
-	bases := map[string]string{}
+	bases := map[string]basis{}
 	for _, w := range r.worktrees {
 		if r.needsVerdict(w) {
 			bases[w.Path] = r.basisOf(w)
@@ -131,11 +136,11 @@ func (r *repoState) classify() {
 	})
 }
 
-func (r *repoState) planRequest(wanted map[string]string) prune.Request {
+func (r *repoState) planRequest(wanted map[string]basis) prune.Request {
 	since := time.Now().Add(-shortestRest)
 	return prune.Request{
 		Repo: r.repo, Sessions: r.host.Snapshot, Worktrees: r.worktrees, EndIdle: true,
-		Only: func(w worktree.Worktree) bool { return wanted[w.Path] != "" },
+		Only: func(w worktree.Worktree) bool { _, ok := wanted[w.Path]; return ok },
 		Status: func(checkout git.Checkout) (worktree.Changes, error) {
 			answer := r.statuses.read(checkout, since)
 			return answer.Changes, answer.err
@@ -143,7 +148,7 @@ func (r *repoState) planRequest(wanted map[string]string) prune.Request {
 	}
 }
 
-func (r *repoState) setVerdicts(proposal prune.Proposal, bases map[string]string) {
+func (r *repoState) setVerdicts(proposal prune.Proposal, bases map[string]basis) {
 	fresh := map[string]*verdict{}
 	for i, c := range proposal.Candidates {
 		fresh[c.Worktree.Path] = &verdict{candidate: &proposal.Candidates[i], expires: time.Now().Add(verdictLife)}
