@@ -94,6 +94,9 @@ func (in reading) readCheckout(c git.Checkout, prefix string, work *Work) error 
 	if err != nil {
 		return err
 	}
+	if index.Conflicted {
+		in.block("it has unresolved conflicts, which undo could not bring back; resolve them first")
+	}
 	for _, name := range work.Changes.Ignored {
 		entry := Ignored{Path: prefix + name}
 		if folder := disposables(in.settings.Disposable).holding(name, index); folder != "" {

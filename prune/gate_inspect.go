@@ -36,6 +36,8 @@ type Removal struct {
 	StopBusy bool
 	// TmuxSession is the id of a tmux session to close, whatever runs in it.
 	TmuxSession string
+	// CloseOwnPane treats the pane that this process runs in as the bare shell that it is about to be.
+	CloseOwnPane bool
 
 	// EmptyParentsBelow is a folder beneath which the worktree's parents go too, once empty.
 	EmptyParentsBelow string

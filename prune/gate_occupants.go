@@ -120,6 +120,7 @@ func (v verdicts) sortPane(in *Inspection, pane tmuxctl.Pane) {
 				v.doom(in, p)
 			}
 		}
+	case len(work) == 0 && in.CloseOwnPane && v.self[pane.PID]:
 	case len(work) > 0, !hasAgent && slices.ContainsFunc(family, func(p proc.Process) bool { return !isShell(p) }):
 		return
 	}
@@ -127,6 +128,8 @@ func (v verdicts) sortPane(in *Inspection, pane tmuxctl.Pane) {
 	case hasAgent:
 	case len(work) > 0:
 		runs = text.Line(work[0].Name)
+	case v.self[pane.PID]:
+		runs = "this one"
 	default:
 		runs = "shell"
 	}
@@ -153,15 +156,27 @@ func (o occupants) family(pid int) []proc.Process {
 
 // harmless is true of a process that merely sits in a directory.
 func (v verdicts) harmless(p proc.Process) bool {
-	switch parent, _ := v.table.Get(p.Parent); {
-	case isCcmux(p), isTmux(p):
+	switch {
+	case isCcmux(p), isTmux(p), v.readsForCcmux(p):
 		return true
 	case isShell(p):
 		return v.self[p.PID] || v.waiting[p.PID] || atPrompt(p)
-	case isCcmux(parent) && p.Name == "git": // a view, reading
-		return true
 	}
 	return !p.Alive()
+}
+
+// readsForCcmux is true of the git that a view or a plan runs, and of its filters and helpers.
+func (o occupants) readsForCcmux(p proc.Process) bool {
+	for {
+		parent, found := o.table.Get(p.Parent)
+		if !found || parent.PID == p.PID {
+			return false
+		}
+		if isCcmux(parent) {
+			return p.Name == "git"
+		}
+		p = parent
+	}
 }
 
 func isCcmux(p proc.Process) bool { return p.Name == "ccmux" || p.PID == os.Getpid() }

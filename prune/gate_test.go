@@ -256,6 +256,16 @@ func TestP11PausedRebaseBlocks(t *testing.T) {
 	w.wantBlocked("a rebase is in progress")
 }
 
+func TestUnresolvedConflictBlocksBeforeAnythingIsStopped(t *testing.T) {
+	w := newGateWorld(t)
+	w.Write(w.file("fix.txt"), "stashed")
+	w.Git(w.dir, "stash", "-q")
+	w.Commit(w.dir, "fix.txt", "committed")
+	w.Try(w.dir, "git", "stash", "pop")
+	w.says(w.glance().Refusal(), "unresolved conflicts")
+	w.wantBlocked("unresolved conflicts, which undo could not bring back")
+}
+
 func TestP15WorktreeWithoutItsGitFileIsNotTakenForMain(t *testing.T) {
 	w := newGateWorld(t)
 	w.dir = filepath.Join(w.main, ".claude/worktrees/inner")

@@ -21,6 +21,8 @@ type Request struct {
 	Sessions session.Snapshot
 	// EndIdle also offers a worktree whose pull request is merged and whose agents are all idle.
 	EndIdle bool
+	// CloseOwnPane is passed on to each candidate's Removal.
+	CloseOwnPane bool
 	// Only, if set, limits the plan to the worktrees that it accepts.
 	Only func(worktree.Worktree) bool
 
@@ -165,7 +167,7 @@ func (r Request) inspections(subjects []*subject) func(wanted func(*subject) boo
 			if err != nil {
 				return Inspection{Blockers: []string{"what runs in it is unknown: " + err.Error()}}
 			}
-			return ready.Inspect(r.Config, r.Worktrees, Removal{Worktree: s.Worktree, Stop: s.sessions})
+			return ready.Inspect(r.Config, r.Worktrees, Removal{Worktree: s.Worktree, Stop: s.sessions, CloseOwnPane: r.CloseOwnPane})
 		})
 	}
 	return func(wanted func(*subject) bool) {

@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"ccmux/internal/git"
 	"ccmux/internal/proc"
 	"ccmux/internal/text"
+	"ccmux/worktree"
 )
 
 // Recover settles whatever a killed ccmux left half done in a repository, and
@@ -18,6 +20,7 @@ import (
 // view calls it off its own loop. progress may be nil.
 func Recover(repo git.Repo, progress func(Progress)) []string {
 	return whenUnsettled(repo, func(all, pending []slot) (notices []string) {
+		notices = settleMove(repo)
 		for _, s := range pending {
 			notices = append(notices, settle(s, progress)...)
 		}
@@ -35,6 +38,9 @@ func Recover(repo git.Repo, progress func(Progress)) []string {
 // Interrupted is Recover for a dry run: it reports, and changes nothing.
 func Interrupted(repo git.Repo) []string {
 	return whenUnsettled(repo, func(_, pending []slot) (notices []string) {
+		if worktree.MoveUnfinished(repo) {
+			notices = append(notices, "A move of changes was interrupted; `ccmux worktree list` settles it.")
+		}
 		for _, s := range pending {
 			if j, err := s.loadJournal(); err == nil {
 				notices = append(notices, fmt.Sprintf("A change to %s was interrupted; `ccmux worktree list` settles it.", j.Name))
@@ -49,18 +55,29 @@ func whenUnsettled(repo git.Repo, act func(all, pending []slot) []string) []stri
 	if repo.CommonDir == "" {
 		return nil
 	}
-	if all, pending, _ := slots(repo); len(pending) == 0 && !slices.ContainsFunc(all, slot.expired) {
+	if all, pending, _ := slots(repo); len(pending) == 0 && !slices.ContainsFunc(all, slot.expired) && !worktree.MoveUnfinished(repo) {
 		return nil
 	}
 	unlock, err := repo.TryLock()
 	if err != nil {
-		return []string{"Cannot look for an interrupted removal: " + err.Error()}
+		return []string{"Cannot look for an interrupted removal or move: " + err.Error()}
 	} else if unlock == nil {
 		return nil
 	}
 	defer unlock()
 	all, pending, _ := slots(repo) // again, since a change may have ended meanwhile
 	return act(all, pending)
+}
+
+func settleMove(repo git.Repo) (notices []string) {
+	report, err := worktree.RecoverMove(repo)
+	if report != "" {
+		notices = strings.Split(report, "\n")
+	}
+	if err != nil {
+		notices = append(notices, "An interrupted move of changes cannot be settled yet: "+err.Error())
+	}
+	return notices
 }
 
 // settle ends one interrupted change. The caller holds the lock.

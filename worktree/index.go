@@ -11,7 +11,9 @@ import (
 type Index struct {
 	// HiddenEdits holds the files whose changes assume-unchanged or skip-worktree hides.
 	HiddenEdits []string
-	Submodules  []Submodule
+	// Conflicted means that a conflict is unresolved, which no snapshot can hold.
+	Conflicted bool
+	Submodules []Submodule
 
 	entries []indexEntry
 }
@@ -27,6 +29,7 @@ func ReadIndex(c git.Checkout) (Index, error) {
 	}
 	index, files := Index{entries: entries}, diskAt(c.Path)
 	for _, entry := range entries {
+		index.Conflicted = index.Conflicted || entry.unmerged
 		if entry.mode == gitlinkMode {
 			index.Submodules = append(index.Submodules, Submodule{entry.path, entry.blob})
 		} else if entry.assumed || entry.skipped {

@@ -103,6 +103,9 @@ func (m *move) prepare() error {
 	if err := group.Wait(); err != nil || nameErr != nil {
 		return cmp.Or(err, nameErr)
 	}
+	if _, err := vetChoice(from.Repo, m.choice); err != nil {
+		return err
+	}
 	if err := m.source.checkMovable(m.journal.Untracked); err != nil || m.choice.Commit == m.source.Head {
 		return err
 	}
@@ -122,7 +125,10 @@ func (m *move) backUp() error {
 	if m.carry != nil {
 		j.Index, j.SplitLost = m.carry.index, m.carry.splitLost
 	}
-	return j.save()
+	if err := j.save(); err != nil {
+		return errors.Join(fmt.Errorf("nothing was moved: %w", err), j.dropBackup())
+	}
+	return nil
 }
 
 func (m *move) copyInto(created Created, furnish func(Created)) error {
@@ -156,7 +162,7 @@ func (m *move) lay(dest git.Checkout) (err error) {
 			return errors.Join(fmt.Errorf("%s did not arrive as it was", laid.path), err)
 		}
 	}
-	return nil
+	return there.flush(m.source.marked(markFile))
 }
 
 // abandon ends a move that has not touched its source.

@@ -29,6 +29,8 @@ func (s Snapshot) clearFrom(c git.Checkout, untracked Untracked) (newer []string
 			removed = append(removed, m.path)
 		case present(path):
 			newer = append(newer, m.path)
+		default: // by a run that was cut short
+			removed = append(removed, m.path)
 		}
 	}
 	for _, m := range s.changes() {
@@ -39,11 +41,26 @@ func (s Snapshot) clearFrom(c git.Checkout, untracked Untracked) (newer []string
 			}
 		}
 	}
-	if len(returning) > 0 {
-		err = c.Git().Input(nulList(returning)).Run("checkout-index", "--index", "--ignore-skip-worktree-bits", "-z", "--stdin")
-	}
+	err = checkOut(c, returning)
 	removeEmptiedDirs(c.Path, removed)
 	return newer, err
+}
+
+func checkOut(c git.Checkout, missing []string) error {
+	if len(missing) == 0 {
+		return nil
+	}
+	err := c.Git().Input(nulList(missing)).Run("checkout-index", "--index", "--ignore-skip-worktree-bits", "-z", "--stdin")
+	if err == nil {
+		return nil
+	}
+	// On a full disk git leaves empty files, which a second run would take for edits.
+	for _, name := range missing {
+		if info, err := os.Lstat(filepath.Join(c.Path, name)); err == nil && info.Size() == 0 {
+			_ = os.Remove(filepath.Join(c.Path, name))
+		}
+	}
+	return err
 }
 
 // unstage merges rather than resets, so whatever is staged or committed in this instant survives.

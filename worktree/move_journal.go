@@ -37,9 +37,11 @@ func (j *moveJournal) save() error { return moveJournalFile(j.From.Repo).Save(j)
 
 func (j *moveJournal) remove() error { return os.Remove(moveJournalFile(j.From.Repo).Path) }
 
+func (j *moveJournal) dropBackup() error { return j.From.Repo.Git().Run("update-ref", "-d", backupRef) }
+
 // end drops the backup, and the journal even if that fails.
 func (j *moveJournal) end() error {
-	return errors.Join(j.From.Repo.Git().Run("update-ref", "-d", backupRef), j.remove())
+	return errors.Join(j.dropBackup(), j.remove())
 }
 
 // park ends the move with its backup in the stash list, and says how to use it.

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -104,7 +107,27 @@ func (j *moveJournal) checkUnused() error {
 func (j *moveJournal) isOnlyACopy(dest git.Checkout, path string) bool {
 	m, err := diskAt(dest.Path).read(mark{path: path}, j.Base)
 	return err == nil && (m.kind == markGone || IsSetupLink(dest, path) ||
-		diskAt(j.From.Path).matches(m) || diskAt(SetupSource(j.From).Path).matches(m))
+		diskAt(j.From.Path).matches(m) || diskAt(SetupSource(j.From).Path).matches(m) ||
+		m.kind == markFile && isStartOf(filepath.Join(dest.Path, path), filepath.Join(j.From.Path, path)))
+}
+
+// isStartOf reports whether a file is what a copy of another would be if it were cut short.
+func isStartOf(part, whole string) bool {
+	partInfo, partErr := os.Stat(part)
+	wholeInfo, wholeErr := os.Stat(whole)
+	if partErr != nil || wholeErr != nil || !wholeInfo.Mode().IsRegular() {
+		return false
+	}
+	start := func(path string) string {
+		file, err := os.Open(path)
+		if err != nil {
+			return err.Error()
+		}
+		defer file.Close()
+		id, err := blobID("", partInfo.Size(), io.LimitReader(file, partInfo.Size()))
+		return fmt.Sprint(id, err)
+	}
+	return start(part) == start(whole)
 }
 
 func (j *moveJournal) checkIndex(dest git.Checkout) error {

@@ -60,6 +60,7 @@ func listChanges(run git.Runner) (listing, error) {
 type indexEntry struct {
 	path, mode, blob string
 	assumed, skipped bool
+	unmerged         bool
 }
 
 func listIndex(run git.Runner) ([]indexEntry, error) {
@@ -68,7 +69,7 @@ func listIndex(run git.Runner) ([]indexEntry, error) {
 	for i, record := range records {
 		about, path, _ := strings.Cut(record, "\t")
 		f := strings.Fields(about)
-		entries[i] = indexEntry{path: path, mode: f[1], blob: f[2], assumed: f[0] == strings.ToLower(f[0]), skipped: strings.EqualFold(f[0], "S")}
+		entries[i] = indexEntry{path: path, mode: f[1], blob: f[2], assumed: f[0] == strings.ToLower(f[0]), skipped: strings.EqualFold(f[0], "S"), unmerged: f[3] != "0"}
 	}
 	return entries, err
 }

@@ -82,7 +82,7 @@ func (o pruneOptions) requests() ([]prune.Request, error) {
 	}
 	var requests []prune.Request
 	for _, repo := range repos {
-		requests = append(requests, prune.Request{Repo: repo, Sessions: sessions, EndIdle: o.endIdle})
+		requests = append(requests, prune.Request{Repo: repo, Sessions: sessions, EndIdle: o.endIdle, CloseOwnPane: true})
 	}
 	return requests, nil
 }
