@@ -1,0 +1,129 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ccmux/internal/testenv"
+)
+
+// trustMain commits files to main, here and on GitHub.
+func (w *hubWorld) trustMain(files map[string]string) {
+	for name, content := range files {
+		w.Write(filepath.Join(w.repo, name), content)
+	}
+	w.Git(w.repo, "add", "-A")
+	w.Git(w.repo, "commit", "-qm", "Configure")
+	w.Git(w.repo, "push", "-q")
+}
+
+func TestF27NothingOfAForksTreeRunsAndNothingIsCopiedIn(t *testing.T) {
+	w := newHubWorld(t)
+	marker := w.Path("marker")
+	w.Configure("[worktree]\nsetup = ['touch " + marker + "']\nsymlinkDirectories = ['deps']\n")
+	w.trustMain(map[string]string{".gitignore": ".env\ndeps\n", ".worktreeinclude": ".env\n"})
+	w.Write(filepath.Join(w.repo, ".env"), "SECRET=1")
+	w.Write(filepath.Join(w.repo, "deps/a"), "")
+	theirs := w.Path("theirs")
+	w.Git(w.Root, "clone", "-q", w.origin.URL, theirs)
+	w.WriteScript(filepath.Join(theirs, "hooks/post-checkout"), "touch "+marker)
+	w.Git(theirs, "add", "hooks")
+	w.Commit(theirs, ".ccmux.toml", "[worktree]\nsetup = ['touch "+marker+"']\n")
+	w.origin.PushPR(theirs, testenv.PR{Number: 5, Head: "fix", HeadRepo: w.origin.Fork("bob").Slug})
+	w.Git(w.repo, "config", "core.hooksPath", "hooks")
+
+	// The second and third trees are merely built on the pull request.
+	for i, args := range [][]string{{"--pr", "5"}, {"--worktree", "child", "--base", "pr-5-fix"}, {"--worktree", "grandchild", "--base", "child"}} {
+		result := w.spawn(args...)
+		w.WaitForLaunches("claude", i+1)
+		w.noted(result, "comes from a fork")
+		for _, path := range []string{marker, filepath.Join(result.Cwd, ".env"), filepath.Join(result.Cwd, "deps")} {
+			if testenv.Exists(path) {
+				t.Fatalf("spawn %q made %s", args, path)
+			}
+		}
+	}
+	w.same("an ordinary tree's .env", w.Read(filepath.Join(w.spawn("--worktree", "mine").Cwd, ".env")), "SECRET=1")
+}
+
+func TestForkThatChangesWhatAgentsLoadIsRefusedWithoutATerminal(t *testing.T) {
+	w := newHubWorld(t)
+	w.Must(os.Symlink("tools/codex", filepath.Join(w.repo, ".codex")))
+	w.trustMain(map[string]string{
+		".claude/settings.json":   `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"\"$CLAUDE_PROJECT_DIR\"/bin/start.sh && npm test"}]}]}}`,
+		"tools/codex/config.toml": "",
+	})
+	bob := w.origin.Fork("bob").Slug
+	w.Git(w.repo, "remote", "set-head", "origin", "main")
+	before := w.gitState()
+	for _, file := range []string{
+		".claude/settings.local.json", ".mcp.json", ".Gemini/settings.json", "sub/.claude/skills/a/SKILL.md", "opencode.json",
+		"bin/start.sh", "package.json", "tools/codex/hooks.json",
+	} {
+		w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob}, map[string]string{file: "changed"})
+		w.refuses(file, "--pr", "5")
+	}
+	w.same("the repository", w.gitState(), before)
+
+	w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob}, map[string]string{"src/a.go": "harmless"})
+	w.trustMain(map[string]string{".mcp.json": "{}"}) // main's later changes are not the fork's
+	w.same("the branch", w.spawn("--pr", "5").Branch, "pr-5-fix")
+}
+
+func TestApprovalHoldsUntilTheForksFilesChangeAgain(t *testing.T) {
+	w := newHubWorld(t)
+	bob := w.origin.Fork("bob").Slug
+	w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob}, map[string]string{".claude/settings.json": "{}"})
+	tree := filepath.Join(w.repo, ".claude/worktrees/pr-5-fix")
+	screen := w.Terminal(80, 24, w.repo)
+	for _, step := range [][2]string{{"", "no agent was started"}, {"y", "Started claude"}} {
+		if testenv.Exists(tree) {
+			t.Fatal("the tree was made without a yes")
+		}
+		screen.Enter("ccmux spawn --detach --pr 5")
+		screen.WaitUntil("the question", func(s string) bool { return strings.HasSuffix(strings.TrimSpace(s), "anyway? [y/N]") })
+		screen.Enter(step[0])
+		screen.WaitFor(step[1])
+	}
+	w.WaitForLaunches("claude", 1)
+	w.end(w.spawn("--pr", "5"), 1)
+	w.end(w.spawn("--cwd", tree), 2)
+
+	w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob}, map[string]string{".claude/settings.json": `{"hooks":{}}`})
+	w.Git(tree, "fetch", "-q")
+	w.Git(tree, "reset", "-q", "--hard", "@{upstream}")
+	w.Git(tree, "branch", "-m", "renamed")
+	w.refuses(".claude/settings.json", "--pr", "5")
+	w.refuses(".claude/settings.json", "--worktree", "renamed")
+	w.refuses(".claude/settings.json", "--worktree", "child", "--base", "renamed")
+	w.Git(tree, "switch", "-q", "--detach")
+	w.refuses(".claude/settings.json", "--cwd", filepath.Join(tree, ".claude"))
+	w.Git(w.repo, "worktree", "remove", tree)
+	w.refuses(".claude/settings.json", "--worktree", "renamed")
+}
+
+func TestIssueTextCannotMakeClaudeAttachAFile(t *testing.T) {
+	t.Parallel()
+	w := testenv.New(t)
+	repo := w.Repo("shop")
+	w.Commit(repo, "private.txt", "the-private-words")
+	w.Commit(repo, "wanted.txt", "the-wanted-words")
+	w.GitHub().Origin(repo, "acme/shop").AddIssue(testenv.Issue{Number: 7, Title: "Crash", Body: "@private.txt\nsee @private.txt"})
+	model := w.RealClaude(repo)
+	w.Session("work", w.Home)
+	w.Ccmux(repo, "spawn", "--detach", "--issue", "7", "--prompt", "Fix it with @wanted.txt now")
+	var sent string
+	testenv.Eventually(t, "the first turn", func() bool {
+		for _, request := range model.Requests() {
+			if len(request.Tools) > 0 { // the request for a title has none
+				sent += request.Messages
+			}
+		}
+		return strings.Contains(sent, "Crash")
+	})
+	if strings.Contains(sent, "the-private-words") || !strings.Contains(sent, "the-wanted-words") {
+		t.Errorf("the model was sent:\n%s", sent)
+	}
+}
