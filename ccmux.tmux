@@ -57,8 +57,9 @@ bindings() {
 		esac
 		case $key in off | none | "''" | '') ;; *) binding "$key" "$how" "$arguments" ;; esac
 	done
-	# A result is done until it is looked at, and only tmux knows when that happens with no view open.
-	for hook in client-attached client-detached client-session-changed session-window-changed window-pane-changed; do
+	# With no view open, only tmux knows when a result is looked at or an agent's pane is closed.
+	for hook in client-attached client-detached client-session-changed session-window-changed window-pane-changed \
+		window-unlinked after-kill-pane pane-exited; do
 		echo "set-hook -g ${hook}[76] { if -F '#{@ccmux-bin}' { run-shell -b '#{q:@ccmux-bin} looked >/dev/null 2>&1 || true' } }"
 	done
 }

@@ -308,7 +308,9 @@ func TestCopyLastReply(t *testing.T) {
 }
 
 func TestReviewShowsNewFilesAndLeavesTheIndexAlone(t *testing.T) {
-	d := newDesk(t, func(w *testenv.World) { w.Setenv("GIT_PAGER", "sh -c 'cat; echo end of diff; read key </dev/tty; sleep 2'") })
+	d := newDesk(t, func(w *testenv.World) {
+		w.Setenv("GIT_PAGER", "sh -c 'cat; echo end of diff; read key </dev/tty; sleep 2'")
+	})
 	d.agentAt(d.shop, "")
 	s := d.popup(d.shell)
 	s.Press("d")

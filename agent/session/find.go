@@ -14,10 +14,11 @@ import (
 
 // occupant is a process on a terminal, with what has been learnt about it.
 type occupant struct {
-	agent    agent.Agent
-	isAgent  bool
-	headless bool
-	flags    []string
+	identified bool
+	agent      agent.Agent
+	isAgent    bool
+	headless   bool
+	flags      []string
 
 	claudeDir string
 	// status is the last state file that could be read.
@@ -36,9 +37,11 @@ func identify(p proc.Process) identity { return identity{p.PID, p.Start, p.Name}
 
 // occupantOf learns who a process is, once, and reads its state file afresh.
 func (t *tracker) occupantOf(p proc.Process) occupant {
-	o, known := t.occupants[identify(p)]
+	o := t.occupants[identify(p)]
+	known := o.identified
 	if !known {
 		argv := p.Argv()
+		o.identified = len(argv) > 0 // in the middle of an exec it has its new name and no arguments yet
 		o.agent, o.headless, o.isAgent = t.agents.Identify(argv)
 		o.flags = o.agent.FlagsToKeep(argv)
 		o.claudeDir = t.claudeDir

@@ -23,8 +23,8 @@ func pasteable(prompt string) (string, error) {
 	case prompt[0] == '!' || prompt[0] == '/':
 		return "", fmt.Errorf("an agent would run text that starts with %q as a command; put a word before it", prompt[:1])
 	}
-	// A final backslash would escape the Enter, and the completion of a final @path or /command would take it.
-	if last := prompt[strings.LastIndexAny(prompt, " \t\n")+1:]; strings.HasSuffix(last, `\`) || strings.ContainsAny(last[:1], "@/") {
+	// A final backslash would escape the Enter, and the completion of a final @path, /command, :emoji or the like would take it.
+	if last := prompt[strings.LastIndexAny(prompt, " \t\n")+1:]; strings.HasSuffix(last, `\`) || strings.ContainsAny(last[:1], "@/:#$") {
 		prompt += " "
 	}
 	return prompt, nil

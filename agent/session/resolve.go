@@ -1,14 +1,12 @@
 package session
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"ccmux/internal/config"
 	"ccmux/internal/proc"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
@@ -47,46 +45,6 @@ func (s Snapshot) Resolve(ref string, caller tmuxctl.Caller) (Session, error) {
 		fmt.Fprintf(&candidates, "\n  %s  %s, %s, in %s", session.ID, session, session.Word(), text.Line(text.Tilde(session.Cwd)))
 	}
 	return Session{}, fmt.Errorf("%q matches %s; name one by its id or pane:%s", ref, text.Count(len(found), "session"), &candidates)
-}
-
-// Await is Resolve on a fresh snapshot, except that it waits for an agent that
-// ccmux's launcher has yet to start, as while a new worktree is being set up.
-func Await(ctx context.Context, cfg config.Config, ref string, caller tmuxctl.Caller) (Session, error) {
-	for snapshot, err := range snapshots(ctx, cfg, pollAfterChange, nil) {
-		if err != nil {
-			return Session{}, err
-		}
-		found, err := snapshot.Resolve(ref, caller)
-		if !errors.Is(err, ErrNoMatch) || ref == "self" {
-			return found, err
-		}
-		if _, coming := snapshot.launching().Resolve(ref, caller); errors.Is(coming, ErrNoMatch) {
-			return found, err
-		}
-	}
-	return Session{}, fmt.Errorf("timed out before the agent of %q had started; its pane shows why", ref)
-}
-
-// LaunchCommand is the hidden ccmux command that a new pane runs to start its agent.
-const LaunchCommand = "launch"
-
-// launching stands a session in for each pane whose launcher has no agent yet.
-func (s Snapshot) launching() Snapshot {
-	var coming Snapshot
-	for _, pane := range s.Panes {
-		root, _ := s.Processes.Get(pane.PID)
-		if _, started := s.InPane(pane.ID); !started && isLauncher(root) {
-			cwd, _ := root.Cwd()
-			coming.Sessions = append(coming.Sessions, Session{ID: pane.ID, Pane: pane, Cwd: cwd})
-		}
-	}
-	coming.locate()
-	return coming
-}
-
-func isLauncher(p proc.Process) bool {
-	argv := p.Argv()
-	return strings.HasPrefix(p.Name, "ccmux") && len(argv) > 1 && argv[1] == LaunchCommand
 }
 
 // self goes by ancestry first, since an agent may run its tools without tmux's variables.

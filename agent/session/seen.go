@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ccmux/internal/config"
 	"ccmux/internal/proc"
 	"ccmux/internal/store"
 	"ccmux/tmuxctl"
@@ -27,6 +28,8 @@ type Seen struct {
 
 	Process stamp `json:"process"`
 	Server  stamp `json:"server"`
+	// Missed is when a look first found it gone from that server, in Unix milliseconds.
+	Missed int64 `json:"missed,omitempty"`
 }
 
 // stamp is a process across time.
@@ -73,15 +76,18 @@ func (s Snapshot) server() (stamp, bool) {
 	return stamp{p.PID, p.Start}, ok
 }
 
-// remember brings the record up to date, except that it keeps the sessions in spared even if they have gone.
-func remember(s Snapshot, spared map[string]time.Time) error {
+// shutdownGrace is how long tmux must outlive an agent before a look that the user
+// did not ask for counts it as ended. At a shutdown the agents die a moment before tmux does.
+const shutdownGrace = 3 * time.Second
+
+// remember brings the record up to date. It keeps a session that has gone until it has been missed for grace.
+func remember(s Snapshot, grace time.Duration) error {
 	server, running := s.server()
 	if !running {
 		return nil
 	}
 	ended := func(seen Seen) bool {
-		_, spare := spared[seen.ID]
-		return seen.Server == server && !spare && !seen.Process.alive()
+		return seen.Server == server && time.Since(time.UnixMilli(seen.Missed)) >= grace && !seen.Process.alive()
 	}
 	file := seenFile()
 	record, err := file.Load()
@@ -89,15 +95,32 @@ func remember(s Snapshot, spared map[string]time.Time) error {
 		return err
 	}
 	return file.Update(func(record *[]Seen) error {
+		merged := s.merge(*record, ended)
 		// The server may have begun to exit since it was listed, taking its agents along.
-		if slices.ContainsFunc(*record, ended) {
+		if len(merged) < len(s.merge(*record, nil)) {
 			if panes, _ := tmuxctl.Panes(); len(panes) == 0 || panes[0].Server != server.PID {
 				return nil
 			}
 		}
-		*record = s.merge(*record, ended)
+		*record = merged
 		return nil
 	})
+}
+
+// Note is for a tmux hook, which has time to spare. It keeps the record as
+// Glance does, and stays to see whether tmux outlives a session that has gone.
+func Note(cfg config.Config) error {
+	snapshot, err := Glance(cfg)
+	if err != nil {
+		return err
+	}
+	server, _ := snapshot.server()
+	record, err := seenFile().Load()
+	if slices.ContainsFunc(record, func(seen Seen) bool { return seen.Server == server && seen.Missed != 0 }) {
+		time.Sleep(shutdownGrace)
+		_, err = Glance(cfg)
+	}
+	return err
 }
 
 // merge lays the snapshot over a record. ended, which may be nil, picks among the absent sessions those to drop.
@@ -117,6 +140,9 @@ func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
 	for _, old := range record {
 		now, ok := present[old.ID]
 		delete(present, old.ID)
+		if !ok && old.Server == server && old.Missed == 0 {
+			old.Missed = time.Now().UnixMilli()
+		}
 		switch {
 		case ok && now.Cwd != "" && (now.Conversation != "" || old.Conversation == ""):
 			merged = append(merged, now)

@@ -48,10 +48,11 @@ func Send(cfg config.Config, s Session, prompt string) error {
 	if before, err = ready(cfg, s); err != nil {
 		return fmt.Errorf("the text was pasted but not sent: %w", err)
 	}
+	sent := time.Now().Truncate(time.Millisecond)
 	if err := tmuxctl.Press(before.Pane.ID, "Enter"); err != nil {
 		return err
 	}
-	_, err = await(cfg, s, takePatience, func(now Session) bool { return now.tookPrompt(before) })
+	_, err = await(cfg, s, takePatience, func(now Session) bool { return now.tookPrompt(before, sent) })
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("the text was pasted, but %s showed no sign of taking it within %s; look with `ccmux screen %s` before sending it again", s, takePatience, s.ID)
 	}
@@ -90,10 +91,10 @@ func (s Session) starting() bool {
 	return len(argv) > 2 && argv[len(argv)-2] == "--"
 }
 
-func (s Session) tookPrompt(before Session) bool {
+func (s Session) tookPrompt(before Session, sent time.Time) bool {
 	if before.State == agent.Working {
 		return !s.reported || s.tail.Size != before.tail.Size
 	}
-	// A quick turn can be over between two looks.
-	return s.State == agent.Working || s.State == agent.Waiting || s.reported && s.Since.After(before.Since)
+	// A quick turn can be over between two looks, or before the client has written that it began.
+	return s.State == agent.Working || s.State == agent.Waiting || s.reported && s.Since.After(before.Since) || s.tail.Answered.After(sent)
 }

@@ -63,10 +63,15 @@ type Session struct {
 
 // Name is what a row calls the session: its linked worktree, else its branch, else its folder.
 func (s Session) Name() string {
-	if s.Checkout.Path != s.Checkout.Repo.Main && s.Checkout.Path != "" {
-		return filepath.Base(s.Checkout.Path)
+	return cmp.Or(s.Worktree(), s.Branch, filepath.Base(text.Tilde(s.Cwd)))
+}
+
+// Worktree is the name of the linked worktree that it is in, if any.
+func (s Session) Worktree() string {
+	if s.Checkout.Path == s.Checkout.Repo.Main || s.Checkout.Path == "" {
+		return ""
 	}
-	return cmp.Or(s.Branch, filepath.Base(text.Tilde(s.Cwd)))
+	return filepath.Base(s.Checkout.Path)
 }
 
 // Group is the heading that it is listed under: its repository, or else its folder.

@@ -19,10 +19,15 @@ import (
 
 // Take lists the sessions. With no tmux server there are none. It also brings
 // the record of the sessions last seen up to date.
-func Take(cfg config.Config) (Snapshot, error) {
+func Take(cfg config.Config) (Snapshot, error) { return takeOnce(cfg, 0) }
+
+// Glance is Take for a hook or a status bar, which may be running in the middle of a shutdown.
+func Glance(cfg config.Config) (Snapshot, error) { return takeOnce(cfg, shutdownGrace) }
+
+func takeOnce(cfg config.Config, grace time.Duration) (Snapshot, error) {
 	snapshot, err := newTracker(cfg).take()
 	if err == nil {
-		snapshot.warn(remember(snapshot, nil))
+		snapshot.warn(remember(snapshot, grace))
 	}
 	return snapshot, err
 }

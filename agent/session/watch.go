@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"iter"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -25,8 +24,6 @@ const (
 	pollAfterChange = 100 * time.Millisecond
 	// Asking tmux costs more than the rest of a poll, so a quiet spell asks it this seldom.
 	relistEvery = 5 * time.Second
-	// At a shutdown the agents die a moment before tmux does, and that is not the user ending them.
-	shutdownGrace = 3 * time.Second
 )
 
 // Watch calls show with a first snapshot and then whenever the sessions or
@@ -54,7 +51,7 @@ func (s Snapshot) same(other Snapshot) bool {
 // snapshots yields one at once, even if ctx has ended, and then one for every poll, nudge and change of a state file.
 func snapshots(ctx context.Context, cfg config.Config, every time.Duration, nudge <-chan struct{}) iter.Seq2[Snapshot, error] {
 	return func(yield func(Snapshot, error) bool) {
-		w := &watcher{tracker: newTracker(cfg), lastSeen: map[string]time.Time{}}
+		w := &watcher{tracker: newTracker(cfg)}
 		// Where the kernel has no watches to spare, the poll alone will do.
 		if files, err := fsnotify.NewWatcher(); err == nil {
 			// Closing waits for the kernel, and the caller may be on its way out.
@@ -66,10 +63,10 @@ func snapshots(ctx context.Context, cfg config.Config, every time.Duration, nudg
 		w.follow(agent.StatusDir(w.claudeDir))
 		for full := true; ; {
 			snapshot, err := w.look(full)
-			if !yield(snapshot, err) {
+			more := yield(snapshot, err)
+			if w.note(snapshot); !more {
 				return
 			}
-			w.note(snapshot)
 			if full = w.pause(ctx, every, nudge); ctx.Err() != nil {
 				return
 			}
@@ -84,7 +81,6 @@ type watcher struct {
 	failures <-chan error
 	listed   time.Time
 	changed  time.Time
-	lastSeen map[string]time.Time
 	// recordErr is why the record of the sessions last seen could not be kept.
 	recordErr error
 }
@@ -161,7 +157,7 @@ func onTerminals(table proc.Table) []proc.Process {
 func (w *watcher) note(snapshot Snapshot) {
 	dirs := map[string]bool{w.claudeDir: true}
 	for _, s := range snapshot.Sessions {
-		dirs[s.ClaudeDir], w.lastSeen[s.ID] = true, time.Now()
+		dirs[s.ClaudeDir] = true
 		if !s.settled() {
 			w.changed = s.Since
 		}
@@ -170,8 +166,7 @@ func (w *watcher) note(snapshot Snapshot) {
 	for dir := range dirs {
 		w.follow(agent.StatusDir(dir))
 	}
-	maps.DeleteFunc(w.lastSeen, func(_ string, at time.Time) bool { return time.Since(at) > shutdownGrace })
-	w.recordErr = remember(snapshot, w.lastSeen)
+	w.recordErr = remember(snapshot, shutdownGrace)
 }
 
 // follow is tried at every poll, since a folder of state files appears only with the first client.

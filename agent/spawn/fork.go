@@ -3,6 +3,7 @@ package spawn
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -57,4 +58,13 @@ func Source(cfg config.Config, name, ref string, caller tmuxctl.Caller) (session
 		s.Branch = s.Checkout.Branch()
 	}
 	return s, err
+}
+
+// directoryOf is where a stored conversation was last at work, or "" if that is unknown or gone.
+func directoryOf(conversation string) string {
+	dir := agent.LastDirectory(agent.FindTranscript(agent.ClaudeDir(), "", conversation))
+	if _, err := os.Stat(dir); err != nil {
+		return ""
+	}
+	return dir
 }

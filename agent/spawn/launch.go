@@ -10,15 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"ccmux/internal/proc"
+	"ccmux/agent/session"
 	"ccmux/internal/store"
 )
-
-// LaunchCommand is the hidden ccmux command that every new pane runs. Its
-// argument is a private file, so that neither tmux nor a shell reads a prompt.
-const LaunchCommand = "launch"
-
-const launchFolder = "launches"
 
 // Launch is what the launcher is to do.
 type Launch struct {
@@ -59,8 +53,8 @@ func (l Launch) hand() (argv []string, discard func(), err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	path, err := writePrivate(launchFolder, "*.json", content)
-	return []string{self, LaunchCommand, path}, func() { _ = os.Remove(path) }, err
+	path, err := writePrivate(session.LaunchFolder, "*.json", content)
+	return []string{self, session.LaunchCommand, path}, func() { _ = os.Remove(path) }, err
 }
 
 // TakeLaunch reads a launch and deletes its file, which holds the caller's whole environment.
@@ -113,9 +107,4 @@ func writePrivate(folder, pattern string, content []byte) (string, error) {
 	defer file.Close()
 	_, err = file.Write(content)
 	return file.Name(), err
-}
-
-func isLauncher(p proc.Process) bool {
-	argv := p.Argv()
-	return len(argv) == 3 && argv[1] == LaunchCommand && filepath.Base(filepath.Dir(argv[2])) == launchFolder
 }

@@ -69,6 +69,9 @@ func locate(request Request) (*plan, error) {
 	if p.Fork != nil {
 		p.Dir = cmp.Or(p.Dir, p.Fork.Cwd)
 	}
+	if p.Dir == "" && p.Worktree == nil {
+		p.Dir = directoryOf(p.Resume)
+	}
 	dir, err := git.Resolve(text.ExpandHome(p.Dir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist; name another directory", text.Tilde(cmp.Or(p.Dir, "the current directory")))
@@ -108,6 +111,9 @@ func (p *plan) argv(a agent.Agent) (argv []string, err error) {
 	switch {
 	case p.Fork != nil:
 		start.Fork, start.Resume, start.Transcript = true, p.Fork.Conversation, p.Fork.Transcript
+		if len(p.Args) == 0 { // without its source's flags it could have wider permissions
+			start.Args = p.Fork.Flags
+		}
 	case p.Conversation != "" && a.KeepsClaudeFiles():
 		start.Transcript = agent.FindTranscript(claudeDirIn(p.launch.Env), p.launch.Dir, p.Conversation)
 		if start.Transcript == "" {

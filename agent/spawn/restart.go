@@ -64,7 +64,7 @@ func Restart(s session.Session) (Result, error) {
 
 func reopen(s session.Session, before proc.Table, program tmuxctl.Program) (string, error) {
 	root, _ := before.Get(s.Pane.PID)
-	if holdsOnly(s, root, before) || endsSoon(root) {
+	if holdsOnly(s, root, before) || root.Foreground && endsSoon(root) {
 		return s.Pane.ID, tmuxctl.Respawn(s.Pane.ID, program)
 	}
 	site, err := tmuxctl.Place{Target: s.Pane.ID, Split: tmuxctl.Beside}.Find()
@@ -74,15 +74,15 @@ func reopen(s session.Session, before proc.Table, program tmuxctl.Program) (stri
 	return at(site)(program)
 }
 
-// holdsOnly reports whether the pane's program is a shell or launcher whose one job is the session.
+// holdsOnly reports whether the pane's program is a shell or launcher whose one job was the session, or a script around it.
 func holdsOnly(s session.Session, root proc.Process, table proc.Table) bool {
 	jobs := table.Children(root.PID)
-	return s.Foreground && !root.Foreground && len(jobs) == 1 && jobs[0].PID == s.Processes[0].PID
+	return s.Foreground && !root.Foreground && len(jobs) == 1 && endsSoon(jobs[0])
 }
 
 // endsSoon is true of the agent itself, and of a script that only waited for it.
 func endsSoon(p proc.Process) bool {
-	for range 20 {
+	for range 100 {
 		if !p.Alive() {
 			return true
 		}

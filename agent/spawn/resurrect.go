@@ -122,19 +122,19 @@ func deleted(dir string) bool {
 func RecordStart() {
 	for pause := 250 * time.Millisecond; pause < time.Minute; pause *= 2 {
 		time.Sleep(pause)
-		if s, ok := look().InPane(os.Getenv("TMUX_PANE")); ok && (s.Conversation != "" || !s.Agent.KeepsClaudeFiles()) {
+		if s, ok := look(session.Glance).InPane(os.Getenv("TMUX_PANE")); ok && (s.Conversation != "" || !s.Agent.KeepsClaudeFiles()) {
 			return
 		}
 	}
 }
 
 // RecordExit is for the launcher, when its agent has ended of its own accord and must not be brought back.
-func RecordExit() { look() }
+func RecordExit() { look(session.Take) }
 
 // look has nobody to tell of a failure: the pane is the agent's.
-func look() session.Snapshot {
+func look(take func(config.Config) (session.Snapshot, error)) session.Snapshot {
 	checkout, _ := git.Locate(".")
 	cfg, _ := config.Load(checkout.Repo)
-	snapshot, _ := session.Take(cfg)
+	snapshot, _ := take(cfg)
 	return snapshot
 }

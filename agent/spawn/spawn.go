@@ -25,7 +25,8 @@ type Request struct {
 	Prompt string
 	// Args are the user's own arguments for the agent.
 	Args []string
-	// Dir is where the agent runs or, with a Worktree, any folder of the repository. A fork's is its source's.
+	// Dir is where the agent runs or, with a Worktree, any folder of the repository. A fork's is its source's,
+	// and a resumed conversation's is where it was.
 	Dir      string
 	Worktree *Worktree
 	// Topic implies a Worktree, whose Name and Branch, if given, are used for a new one.
@@ -180,7 +181,7 @@ func (p *plan) open(open opener) error {
 	}
 	p.result.Pane, err = open(tmuxctl.Program{
 		Argv: argv, Dir: p.launch.Dir, ServerEnv: p.callerEnv,
-		Window:  p.result.Worktree.Name,
+		Window:  cmp.Or(p.result.Worktree.Name, session.Session{Checkout: p.checkout}.Worktree()),
 		Session: cmp.Or(p.checkout.Repo.Name(), filepath.Base(p.launch.Dir)),
 	})
 	if err != nil {

@@ -143,12 +143,9 @@ func (p *plan) findOccupant() (bool, error) {
 	if sessions := snapshot.In(p.launch.Dir); len(sessions) > 0 {
 		return true, p.join(sessions[0])
 	}
-	// A launcher that is still setting up has no agent to show yet.
-	for _, pane := range snapshot.Panes {
-		root, _ := snapshot.Processes.Get(pane.PID)
-		if cwd, _ := root.Cwd(); cwd == p.launch.Dir && isLauncher(root) {
-			return true, p.join(session.Session{Agent: agent.Agent{Name: p.result.Agent}, Pane: pane, Cwd: cwd, Checkout: p.checkout, Branch: p.checkout.Branch()})
-		}
+	if coming := snapshot.Launching().In(p.launch.Dir); len(coming) > 0 {
+		coming[0].Agent.Name = p.result.Agent
+		return true, p.join(coming[0])
 	}
 	return false, nil
 }

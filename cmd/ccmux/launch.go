@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccmux/agent/session"
 	"ccmux/agent/spawn"
 	"ccmux/internal/proc"
 	"ccmux/internal/text"
@@ -19,7 +20,7 @@ func init() { commands = append(commands, launchCommand) }
 
 func launchCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     spawn.LaunchCommand + " FILE",
+		Use:     session.LaunchCommand + " FILE",
 		Short:   "Run in a new pane: set up, run the agent, then leave a shell",
 		Example: "  ccmux launch FILE",
 		Hidden:  true,
@@ -52,7 +53,7 @@ func runLaunch(launch spawn.Launch) error {
 	for _, note := range launch.Notes {
 		notef("ccmux: %s", note)
 	}
-	if err := runSetup(launch, env, interrupts); err != nil {
+	if err := runSetup(launch, append(launch.Environment(), session.SetupVariable+"=1"), interrupts); err != nil {
 		return notStarted(launch, err)
 	}
 	if launch.Here {
@@ -66,12 +67,22 @@ func runLaunch(launch spawn.Launch) error {
 	if ending.Signaled() { // it had no chance to leave its screen, show the cursor or let go of the mouse
 		fmt.Print("\x1b[?1047l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[>4m\x1b[m\n")
 	}
-	if ending == 0 {
-		spawn.RecordExit()
-	} else {
+	if ending != 0 {
 		notef("ccmux: %s %s", launch.Agent, ended(ending))
 	}
+	if !mayBeShutdown(ending) {
+		spawn.RecordExit()
+	}
 	return nil
+}
+
+// mayBeShutdown also knows the exit status of a program that caught the signal.
+func mayBeShutdown(status syscall.WaitStatus) bool {
+	cause := syscall.Signal(status.ExitStatus() - 128)
+	if status.Signaled() {
+		cause = status.Signal()
+	}
+	return cause == syscall.SIGTERM || cause == syscall.SIGHUP || cause == syscall.SIGKILL
 }
 
 func runSetup(launch spawn.Launch, env []string, interrupts <-chan os.Signal) error {

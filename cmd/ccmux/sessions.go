@@ -14,12 +14,14 @@ const refHelp = `REF is a session id, a %pane, a conversation id or its prefix, 
 branch name, or "self".`
 
 // takeSessions loads the settings and lists the sessions, reporting what went wrong on the way.
-func takeSessions() (config.Config, session.Snapshot, error) {
+func takeSessions() (config.Config, session.Snapshot, error) { return takeSessionsBy(session.Take) }
+
+func takeSessionsBy(take func(config.Config) (session.Snapshot, error)) (config.Config, session.Snapshot, error) {
 	cfg, err := settings()
 	if err != nil {
 		return cfg, session.Snapshot{}, err
 	}
-	snapshot, err := session.Take(cfg)
+	snapshot, err := take(cfg)
 	for _, warning := range snapshot.Warnings {
 		notef("%s", warning)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"ccmux/agent"
 	"ccmux/agent/session"
+	"ccmux/internal/config"
 	"ccmux/internal/text"
 )
 
@@ -20,7 +21,7 @@ func showCommand() *cobra.Command {
 		Example: `  ccmux show
   ccmux show --json | jq -r '.[] | select(.state == "waiting") | .pane'`,
 		RunE: func(*cobra.Command, []string) error {
-			sessions, err := sessionsToShow()
+			sessions, err := sessionsToShow(session.Take)
 			if err != nil {
 				return err
 			}
@@ -36,8 +37,8 @@ func showCommand() *cobra.Command {
 }
 
 // sessionsToShow is every session, or with --repo those of that repository.
-func sessionsToShow() ([]session.Session, error) {
-	_, snapshot, err := takeSessions()
+func sessionsToShow(take func(config.Config) (session.Snapshot, error)) ([]session.Session, error) {
+	_, snapshot, err := takeSessionsBy(take)
 	if err != nil || repoFlag == "" {
 		return snapshot.Sessions, err
 	}

@@ -16,7 +16,7 @@ func statusCommand() *cobra.Command {
 		Short:   "Count the sessions in each state, on one line for tmux's status bar",
 		Example: `  tmux set -g status-right '#(ccmux status)  %H:%M'`,
 		RunE: func(*cobra.Command, []string) error {
-			sessions, err := sessionsToShow()
+			sessions, err := sessionsToShow(session.Glance)
 			if err != nil {
 				// tmux drops stderr, and an empty segment would say that nothing needs the user.
 				sayf("? ccmux failed")
