@@ -226,6 +226,7 @@ func TestPRIsFetchedAndPushedThroughAnSSHAlias(t *testing.T) {
 	w.Script("ssh", `case " $* " in *" -G "*) echo "hostname github.com"; exit;; esac
 for last; do :; done
 cd `+w.Path("hosts/github.com")+` && exec sh -c "git ${last#git-}"`)
+	w.Setenv("GIT_ALLOW_PROTOCOL", "file:ssh") // ssh is the script above, and reaches no host
 	w.Git(w.repo, "remote", "set-url", "origin", "git@work:acme/shop.git")
 	bob := w.origin.Fork("bob")
 	w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob.Slug}, nil)
