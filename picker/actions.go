@@ -11,6 +11,10 @@ import (
 )
 
 func (v *sessions) jump(s session.Session) {
+	if t, isTask := v.tasks.listed[s.ID]; isTask {
+		v.resumeTask(t)
+		return
+	}
 	v.host.Jump(s.Pane.ID)
 	if s.Done {
 		v.host.Fail(session.MarkLooked(s))

@@ -33,6 +33,9 @@ func (v *sessions) enterKey() ui.Key {
 	if row, ok := v.Current(); ok && row.Level == ui.Group {
 		return ui.Key{Keys: "enter", Footer: "fold", Menu: "Collapse or open", Help: help, Do: v.ToggleFold}
 	}
+	if s, ok := v.selectedTask(); ok {
+		return ui.Key{Keys: "enter", Footer: "resume", Menu: "Resume", Help: help, Do: func() { v.resumeTask(s) }}
+	}
 	return v.onSession(ui.Key{Keys: "enter", Footer: "jump", Menu: "Jump", Help: help}, nil, v.jump)
 }
 
@@ -57,7 +60,9 @@ func (v *sessions) viewKeys() []ui.Key {
 func (v *sessions) onSession(key ui.Key, why func(session.Session) string, do func(session.Session)) ui.Key {
 	key.Why = func() string {
 		s, ok := v.selected()
-		switch {
+		switch _, isTask := v.selectedTask(); {
+		case isTask:
+			return "That is for an agent running here. Enter resumes this task."
 		case !ok && v.needRow() == "":
 			return "That is for a session; move down to one."
 		case !ok || why == nil:

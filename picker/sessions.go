@@ -29,6 +29,7 @@ type sessions struct {
 	screens cache[map[string]string]
 	lost    cache[[]session.Seen]
 	changes changesCache
+	tasks   taskRows
 }
 
 func newSessions(host *ui.Host) *sessions {
@@ -66,7 +67,7 @@ func (v *sessions) Refresh() {
 	if !v.host.Showing(ui.SessionsView) {
 		return
 	}
-	v.SetRows(v.rows())
+	v.SetRows(v.withTasks(v.rows()))
 	v.Empty = v.emptyText()
 	if !v.placed {
 		v.placed = true
@@ -96,8 +97,11 @@ func (v *sessions) Scope() git.Repo {
 	return v.host.Here.Repo
 }
 
-// selected is the session under the cursor. On a heading there is none.
+// selected is the session under the cursor. On a heading or a task there is none.
 func (v *sessions) selected() (session.Session, bool) {
+	if _, isTask := v.selectedTask(); isTask {
+		return session.Session{}, false
+	}
 	if row, ok := v.Current(); ok && row.Level == ui.Item {
 		return row.Value, true
 	}

@@ -42,6 +42,9 @@ func launchCommand() *cobra.Command {
 	}
 }
 
+// resetScreen undoes what a full-screen program does to its terminal.
+const resetScreen = "\x1b[?1047l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[>4m\x1b[m"
+
 func runLaunch(launch spawn.Launch) error {
 	// Ctrl+C is for the program in front. It must not close the pane.
 	interrupts := make(chan os.Signal, 1)
@@ -65,7 +68,7 @@ func runLaunch(launch spawn.Launch) error {
 		return notStarted(launch, err)
 	}
 	if ending.Signaled() { // it had no chance to leave its screen, show the cursor or let go of the mouse
-		fmt.Print("\x1b[?1047l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?1006l\x1b[?2004l\x1b[>4m\x1b[m\n")
+		fmt.Println(resetScreen)
 	}
 	if ending != 0 {
 		notef("ccmux: %s %s", launch.Agent, ended(ending))

@@ -1,9 +1,12 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 
 	"ccmux/agent/session"
+	"ccmux/internal/git"
+	"ccmux/internal/proc"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
 )
@@ -74,4 +77,47 @@ func OfPane(pane tmuxctl.Pane) (t Task, found bool, err error) {
 		return tasks[at], true, nil
 	}
 	return Task{}, false, err
+}
+
+// paneRunning finds the task's pane whose own program is this ccmux command, or gives "".
+func (s Status) paneRunning(command string) string {
+	for _, pane := range s.Panes {
+		if program, alive := proc.Find(pane.PID); alive && !pane.Dead {
+			if argv := program.Argv(); len(argv) == 3 && argv[1] == command {
+				return pane.ID
+			}
+		}
+	}
+	return ""
+}
+
+// Current finds the task that a command is run from: by its checkout, or else by its pane, which may be empty.
+func Current(tasks []Task, snapshot session.Snapshot, pane string, checkout git.Checkout) (Task, bool) {
+	at := slices.IndexFunc(tasks, func(t Task) bool { return !t.IsRemote() && t.Path == checkout.Path })
+	if own := slices.IndexFunc(snapshot.Panes, func(p tmuxctl.Pane) bool { return p.ID == pane }); at < 0 && own >= 0 {
+		at = slices.IndexFunc(tasks, func(t Task) bool { return t.owns(snapshot.Panes[own], t.ID()) })
+	}
+	if at < 0 {
+		return Task{}, false
+	}
+	return tasks[at], true
+}
+
+// Present lays what runs now over what was recorded: a tmux session may have been renamed, and /clear begins another conversation.
+func (s Status) Present() Status {
+	if len(s.Panes) > 0 {
+		s.TmuxSession = s.Panes[0].SessionName
+	}
+	if own := s.ownAgents(); len(own) > 0 {
+		s.Conversation = cmp.Or(own[0].Conversation, s.Conversation)
+	}
+	return s
+}
+
+// OtherBranch is its branch, where its name does not say so already.
+func (t Task) OtherBranch() string {
+	if t.Branch == t.Name {
+		return ""
+	}
+	return t.Branch
 }

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ccmux/agent/session"
+	"ccmux/internal/config"
+	"ccmux/internal/git"
+	"ccmux/internal/text"
+	"ccmux/workflow/task"
+)
+
+func init() { commands = append(commands, taskCommand) }
+
+func taskCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "task",
+		Short:   "Keep a worktree, branch, tmux session and conversation under one name",
+		Example: "  ccmux task start issue-42\n  ccmux task resume\n  ccmux task done issue-42",
+	}
+	cmd.AddCommand(taskStartCommand(), taskListCommand(), taskResumeCommand(), taskDoneCommand(), taskGCCommand(), taskHereCommand())
+	return cmd
+}
+
+// taskScope is the tasks that a command is about: all of them, or with --repo those of one repository or folder.
+type taskScope struct {
+	tasks []task.Task
+	// root is the repository or folder that the command was run in, whose tasks come before their namesakes.
+	root     string
+	checkout git.Checkout
+}
+
+func loadTasks() (taskScope, error) {
+	var scope taskScope
+	dir, err := git.Resolve(workDir())
+	if err != nil && repoFlag != "" {
+		return scope, err
+	}
+	scope.checkout, _ = git.Locate(dir) // a workspace is in no repository
+	if scope.root = scope.checkout.Repo.Root(); scope.root == "" {
+		scope.root = dir
+	}
+	if scope.tasks, err = task.All(); err != nil {
+		notef("%v", err)
+	}
+	scope.tasks = slices.DeleteFunc(scope.tasks, func(t task.Task) bool { return repoFlag != "" && t.Root() != scope.root })
+	return scope, nil
+}
+
+func (s taskScope) find(name string) (task.Task, error) { return task.Find(s.tasks, name, s.root) }
+
+func (s taskScope) snapshot() (session.Snapshot, error) {
+	cfg, err := settingsFor(s.checkout.Repo)
+	if err != nil {
+		return session.Snapshot{}, err
+	}
+	return session.Take(cfg)
+}
+
+func completeTasks(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var names []cobra.Completion
+	if scope, _ := loadTasks(); len(args) == 0 {
+		for _, t := range scope.tasks {
+			names = append(names, cobra.CompletionWithDesc(t.Name, text.Line(t.Where())))
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeTaskBranches offers the local branches and then the remote ones.
+func completeTaskBranches(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	var branches []cobra.Completion
+	if checkout, err := git.Locate(workDir()); err == nil {
+		branches, _ = checkout.Repo.Git().Lines("for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)", "refs/heads", "refs/remotes")
+	}
+	return slices.DeleteFunc(branches, func(branch string) bool { return branch == "" }), cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeProviders(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	checkout, _ := git.Locate(workDir())
+	cfg, _ := config.Load(checkout.Repo)
+	var names []cobra.Completion
+	for name := range cfg.Providers {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+type taskJSON struct {
+	Name         string `json:"name"`
+	Repo         string `json:"repo"`
+	Branch       string `json:"branch"`
+	Base         string `json:"base"`
+	Path         string `json:"path"`
+	TmuxSession  string `json:"tmuxSession"`
+	Conversation string `json:"conversation"`
+	Orphaned     bool   `json:"orphaned"`
+	Host         string `json:"host"`
+	Provider     string `json:"provider"`
+	State        string `json:"state"`
+	Yolo         bool   `json:"yolo"`
+}
+
+func taskListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the tasks, local and remote",
+		Example: "  ccmux task list\n  ccmux task list --json | jq -r '.[] | select(.orphaned) | .name'",
+		RunE: func(*cobra.Command, []string) error {
+			scope, err := loadTasks()
+			if err != nil {
+				return err
+			}
+			snapshot, err := scope.snapshot()
+			if err != nil {
+				return err
+			}
+			var rows [][]string
+			shown := []taskJSON{}
+			for _, t := range scope.tasks {
+				s := t.In(snapshot).Present()
+				rows = append(rows, []string{s.Name, s.Word(), s.Project(), s.OtherBranch(), s.Where()})
+				shown = append(shown, taskJSON{
+					Name: s.Name, Repo: s.Repo.Root(), Branch: s.Branch, Base: s.Base, Path: s.Path, TmuxSession: s.TmuxSession,
+					Conversation: s.Conversation, Orphaned: s.Orphaned(), Host: s.Remote.Host, Provider: s.Remote.Provider, State: s.Word(), Yolo: s.Yolo,
+				})
+			}
+			if asJSON {
+				return printJSON(shown)
+			}
+			if printTable(rows); len(rows) == 0 {
+				notef("%v", errNoTasks)
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"ccmux/internal/testenv"
+)
+
+func TestTaskDoneEndsABusyTaskAndCanBeUndone(t *testing.T) {
+	w, repo := taskWorld(t)
+	task := startTask(w, repo, "busy")
+	w.Commit(task.Path, "work.txt", "committed\n")
+	w.Write(task.Path+"/draft.txt", "not committed\n")
+	task.screen(w).Enter("@hold on")
+	task.screen(w).WaitFor("Working")
+	w.Window("busy", task.Path, "sleep", "600")
+	before := w.Fingerprint(task.Path)
+
+	wantTaskRefusal(w, repo, "confirmation", "done", "busy")
+	wantTaskRefusal(w, repo, "not in a task", "done")
+	wantAllOf(w, confirmTask(w, repo, "done busy"), "keeps branch busy", "1 untracked", "(claude, working)", "(sleep)")
+	if wantTasks(w); testenv.Exists(task.Path) || hasTmuxSession(w, "busy") {
+		t.Fatal("the worktree or the tmux session is still there")
+	}
+	w.Ccmux(repo, "worktree", "restore", "busy")
+	if wantTasks(w, "busy"); w.Fingerprint(task.Path) != before {
+		t.Error("it did not come back as it was")
+	}
+
+	// From a shell in its own tmux session, with nobody asked.
+	wantAllOf(w, w.Ccmux(repo, "task", "resume", "busy", "--detach"), "Resumed")
+	awaitTask(w, repo, "busy")
+	w.Pane(w.Window("busy", w.Home)).Enter("ccmux task done --force")
+	testenv.Eventually(t, "the task and its branch to go", func() bool { return len(listTasks(w)) == 0 && w.Git(repo, "branch", "--list", "busy") == "" })
+}
+
+func TestTaskDoneTakesOnlyWhatIsTheTasks(t *testing.T) {
+	w, repo := taskWorld(t)
+	task := startTask(w, repo, "host")
+	w.Ccmux(task.Path, "spawn", "--worktree", "guest", "--target", "=host:", "--detach")
+	w.WaitForLaunches("claude", 2)
+
+	w.Git(repo, "worktree", "lock", "--reason", "claude session host", task.Path)
+	wantTaskRefusal(w, repo, "claude session host", "done", "host", "--force")
+	w.Git(repo, "worktree", "unlock", task.Path)
+	stranger := w.Session("stranger", task.Path, "sleep", "600")
+	wantTaskRefusal(w, repo, "sleep (pid", "done", "host", "--force")
+	w.Tmux("kill-pane", "-t", stranger)
+
+	w.Git(task.Path, "switch", "-qc", "release")
+	testenv.Eventually(t, "the task to end", func() bool { return w.Try(repo, "ccmux", "task", "done", "host", "--force").Code == 0 })
+	wantAllOf(w, w.Git(repo, "branch"), "release")
+	wantAllOf(w, w.Ccmux(repo, "show"), "guest")
+
+	missing := startTask(w, repo, "missing")
+	w.KillServer()
+	w.Must(os.RemoveAll(missing.Path))
+	wantTaskRefusal(w, repo, "is missing from", "resume", "missing")
+	w.Ccmux(repo, "task", "done", "missing", "--force")
+	pruned := startTask(w, repo, "pruned")
+	w.Git(repo, "worktree", "remove", pruned.Path)
+	wantTasks(w)
+}
+
+func TestAResurrectedTaskIsStillOne(t *testing.T) {
+	w, repo := taskWorld(t)
+	startTask(w, repo, "back").say(w, "hello")
+	w.KillServer()
+	w.Ccmux(repo, "resurrect")
+	awaitTask(w, repo, "back")
+	wantAllOf(w, w.Ccmux(repo, "task", "resume", "back", "--detach"), "already running")
+	wantAllOf(w, w.Tmux("show-environment", "-t", "=back"), "CF_BRANCH_NAME=back")
+}
+
+func TestTaskGC(t *testing.T) {
+	w, repo := taskWorld(t)
+	w.Configure(`worktree.dir = "~/.worktrees/{repo}/{name}"`)
+	dirs := map[string]string{"plain": w.Worktree(repo, "plain")}
+	for _, name := range []string{"dirty", "merged", "open"} {
+		dirs[name] = startTask(w, repo, name).Path
+	}
+	for name, dir := range dirs {
+		if w.Commit(dir, name+".txt", "work\n"); name != "open" {
+			w.Git(repo, "merge", "-q", "--no-ff", "-m", "Merge", name)
+		}
+	}
+	w.Write(dirs["dirty"]+"/draft.txt", "draft\n")
+	wantAllOf(w, w.Ccmux(repo, "task", "gc", "--all"), "Nothing to prune") // their agents still run
+	w.KillServer()
+	testenv.Eventually(t, "two tasks to be offered", func() bool { return strings.Count(w.Ccmux(repo, "task", "gc", "--dry-run"), "deletes branch") == 2 })
+	wantTaskRefusal(w, repo, "confirmation", "gc")
+	wantAllOf(w, w.Ccmux(w.Home, "task", "gc", "--all"), "Removed merged and its branch", "uncommitted work")
+	if wantTasks(w, "dirty", "open"); !testenv.Exists(dirs["plain"]) {
+		t.Error("a worktree that is no task was removed")
+	}
+	w.Ccmux(repo, "worktree", "restore", "merged")
+	for _, name := range []string{"dirty", "merged", "open"} {
+		w.Ccmux(repo, "task", "done", name, "--force")
+	}
+	if left, err := os.ReadDir(w.Home + "/.worktrees"); err != nil || len(left) > 0 {
+		t.Errorf("~/.worktrees should be there and empty: %v, %v", left, err)
+	}
+}
