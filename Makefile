@@ -1,4 +1,4 @@
-.PHONY: build run test lint bench docs clean
+.PHONY: build run test lint bench demo pictures dist docs clean
 
 build:
 	@scripts/build
@@ -17,6 +17,16 @@ lint:
 
 bench:
 	go test -trimpath -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./e2e/bench
+
+demo:
+	@go run -trimpath ./e2e/demo
+
+# Rewrites the README's pictures from the demo.
+pictures:
+	go run -trimpath ./e2e/demo -pictures docs/pictures
+
+dist:
+	goreleaser release --snapshot --clean
 
 # Rewrites the pages that are generated from the code.
 docs:
