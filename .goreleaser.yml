@@ -3,7 +3,7 @@ project_name: ccmux
 before:
   hooks: [scripts/package-extras]
 snapshot:
-  version_template: "{{ .Version }}+{{ .CommitTimestamp }}.{{ .ShortCommit }}"
+  version_template: "{{ .Version }}+{{ .Timestamp }}"
 builds:
   - main: ./cmd/ccmux
     binary: bin/ccmux # where ccmux.tmux looks for it
@@ -11,8 +11,7 @@ builds:
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X main.version={{ .Version }}"]
-    mod_timestamp: "{{ .CommitTimestamp }}"
+    ldflags: ["-s -w -X main.version={{ .Env.CCMUX_VERSION }}"]
 archives:
   - name_template: "ccmux_{{ .Os }}_{{ .Arch }}"
     wrap_in_directory: ccmux

@@ -26,7 +26,7 @@ pictures:
 	go run -trimpath ./e2e/demo -pictures docs/pictures
 
 dist:
-	goreleaser release --snapshot --clean
+	CCMUX_VERSION=$$(scripts/version) goreleaser release --snapshot --clean
 
 # Rewrites the pages that are generated from the code.
 docs:

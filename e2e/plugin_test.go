@@ -116,7 +116,7 @@ func TestPluginBuildsLinksAndRebuildsAfterAnUpdate(t *testing.T) {
 // barePlugin is the plugin's scripts alone, in a folder whose name needs quoting.
 func barePlugin(w *testenv.World) (load func()) {
 	dir := w.Path("my plugins #1", "ccmux")
-	for _, script := range []string{"ccmux.tmux", "scripts/build"} {
+	for _, script := range []string{"ccmux.tmux", "scripts/build", "scripts/version"} {
 		w.WriteScript(filepath.Join(dir, script), w.Read("../"+script))
 	}
 	return func() { w.Run(w.Home, filepath.Join(dir, "ccmux.tmux")) }
