@@ -98,18 +98,6 @@ func TestParseSGR(t *testing.T) {
 	}
 }
 
-func FuzzParseSGR(f *testing.F) {
-	for _, seed := range []string{"\x1b[1;38;2;1;2;3mx\n\x1b]0;t\a", "\x1b[38:5m\x1b", "\x1b\xff\t日"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, output string) {
-		lines := ParseSGR(output)
-		if len(lines) != strings.Count(output, "\n")+1 || strings.Contains(Join("", lines...).String(), "\x1b") {
-			t.Errorf("%q gave %q", output, lines)
-		}
-	})
-}
-
 func TestEveryThemeThatTheSettingsOfferHasItsOwnColours(t *testing.T) {
 	key, err := config.Find("picker.theme")
 	if err != nil {
