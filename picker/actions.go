@@ -2,9 +2,12 @@ package picker
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"ccmux/agent/session"
+	"ccmux/agent/spawn"
 	"ccmux/internal/text"
 	"ccmux/panels/ui"
 	"ccmux/worktree"
@@ -15,7 +18,9 @@ func (v *sessions) jump(s session.Session) {
 		v.resumeTask(t)
 		return
 	}
-	v.host.Jump(s.Pane.ID)
+	if v.host.Jump(s.Pane.ID); v.host.Sidebar && !v.Filtering() {
+		v.selectOwn() // where it will be looked for, back in this window
+	}
 	if s.Done {
 		v.host.Fail(session.MarkLooked(s))
 		v.host.Relook()
@@ -78,6 +83,67 @@ func (v *sessions) copyReply(s session.Session) {
 		if !v.host.Fail(err) {
 			v.host.Copy(reply, "the last reply")
 			markLooked(v.host, s)
+		}
+	})
+}
+
+func (v *sessions) move(s session.Session) {
+	var changes worktree.Changes
+	v.host.Change("Reading "+s.Name(), func(func(string)) (err error) {
+		changes, err = worktree.Status(s.Checkout)
+		return err
+	}, func(err error) {
+		switch {
+		case v.host.Fail(err):
+		case changes.Dirty():
+			openMove(v.host, s, changes)
+		default:
+			v.host.Toast("%s has no uncommitted changes to move.", s.Name())
+		}
+	})
+}
+
+// restart asks first, unless there is no work that it could cut short.
+func (v *sessions) restart(s session.Session) {
+	restart := func() {
+		var result spawn.Result
+		v.host.Change("Restarting "+s.Name(), func(func(string)) (err error) {
+			result, err = spawn.Restart(s)
+			return err
+		}, func(err error) {
+			if !v.host.Fail(err) {
+				v.follow = result.Pane
+				v.host.Toast("%s", result)
+			}
+		})
+	}
+	if !s.Busy() && !s.BackgroundShell {
+		restart()
+		return
+	}
+	v.host.Confirm("Restart "+s.Name()+"?", append(describe(s), ui.Plain.Text("What it is doing is cut short. Its conversation goes on.")), "restart", restart)
+}
+
+func (v *sessions) resurrect() {
+	var revivals []spawn.Revival
+	cfg := v.host.Config
+	v.host.Change("Bringing sessions back", func(func(string)) (err error) {
+		revivals, err = spawn.Resurrect(cfg, false)
+		return err
+	}, func(err error) {
+		v.lost = cache[[]session.Seen]{}
+		var report []string
+		for _, revival := range revivals {
+			report = append(report, revival.String())
+		}
+		switch {
+		case v.host.Fail(err):
+		case len(revivals) == 0:
+			v.host.Toast("There is no lost session to bring back.")
+		case slices.ContainsFunc(revivals, func(r spawn.Revival) bool { return r.Err != nil }):
+			v.host.Hold("Not all came back", strings.Join(report, "\n"), nil)
+		default:
+			v.host.Toast("Brought back %s.", text.Count(len(revivals), "session"))
 		}
 	})
 }

@@ -133,7 +133,7 @@ func (d *dialog) request() spawn.Request {
 		request.Agent, request.Dir, request.Fork = "", "", d.fork
 		request.Place = tmuxctl.Place{Target: d.fork.Pane.ID, Split: tmuxctl.Beside}
 	case d.moving != nil:
-		request.Worktree.Fresh, request.Worktree.Base = true, "HEAD"
+		request.Worktree.WithChanges, request.Worktree.Untracked = true, worktree.Untracked(strings.ToLower(d.untracked.Value))
 	}
 	return request
 }
@@ -142,6 +142,8 @@ func (d *dialog) submit() {
 	request, doing := d.request(), "Starting "+d.agent.Value
 	if d.fork != nil {
 		doing = "Forking " + d.fork.Name()
+	} else if d.moving != nil {
+		doing = "Moving the changes of " + d.moving.Name()
 	}
 	var result spawn.Result
 	d.form.Busy = true
@@ -149,7 +151,11 @@ func (d *dialog) submit() {
 		result, err = spawn.Start(request)
 		return err
 	}, func(err error) {
-		if d.form.Busy = false; !d.host.Fail(err) {
+		switch d.form.Busy = false; {
+		case worktree.IsHeld(err):
+			d.form.Close()
+			d.host.Hold("The move needs your attention", err.Error(), nil)
+		case !d.host.Fail(err):
 			d.form.Close()
 			d.host.Arrive(result)
 		}

@@ -12,16 +12,20 @@ func (v *sessions) Keys() []ui.Key {
 	return slices.Concat([]ui.Key{
 		v.enterKey(),
 		{Keys: "1 2 3 4 5 6 7 8 9", Shown: "1-9", Help: "Jump to the session with that number", Do: v.jumpToNumber},
-		{Keys: "n", Footer: "new", Menu: "New session", Help: "Start an agent, in the row's repository", Do: v.newSession},
-		v.onSession(ui.Key{Keys: "F", Footer: "fork", Menu: "Fork", Help: "Fork the conversation into a second session"},
-			whyNoFork, func(s session.Session) { openFork(v.host, s) }),
+		{Keys: "n", Footer: "new", Menu: "New session", Help: "Start an agent, in the row's repository", Roomy: true, Do: v.newSession},
+		v.onSession(ui.Key{Keys: "F", Footer: "fork", Menu: "Fork", Help: "Fork the conversation into a second session", Roomy: true},
+			refusal(spawn.CanFork), func(s session.Session) { openFork(v.host, s) }),
 	}, v.viewKeys(), v.List.Keys()[:1], []ui.Key{
-		{Keys: "P", Footer: "preview", Menu: "Preview", Help: "Show or hide the preview of the pane", Why: v.needRow, Do: func() { v.preview.open = !v.preview.open }},
-		v.onSession(ui.Key{Keys: "i", Footer: "type", Menu: "Type into it", Help: "Type into the session from here, until " + stopTyping}, whyNoTyping, v.startTyping),
+		{Keys: "P", Footer: "preview", Menu: "Preview", Help: "Show or hide the preview of the pane", Roomy: true, Why: v.needRow, Do: func() { v.preview.open = !v.preview.open }},
+		v.onSession(ui.Key{Keys: "i", Footer: "type", Menu: "Type into it", Help: "Type into the session from here, until " + stopTyping, Roomy: true}, whyNoTyping, v.startTyping),
 		{Keys: "K", Help: "Scroll the preview up", Why: v.needPreview, Do: func() { v.preview.pane.Page(-1) }},
 		{Keys: "J", Help: "Scroll the preview down", Why: v.needPreview, Do: func() { v.preview.pane.Page(1) }},
-		v.onSession(ui.Key{Keys: "d", Menu: "Review changes", Help: "Review the uncommitted change in git's pager"}, whyNoCheckout, v.review),
+		v.onSession(ui.Key{Keys: "d", Menu: "Review changes", Help: "Review the uncommitted change in git's pager", Roomy: true}, whyNoCheckout, v.review),
 		v.onSession(ui.Key{Keys: "y", Menu: "Copy last reply", Help: "Copy the agent's last reply"}, nil, v.copyReply),
+		v.onSession(ui.Key{Keys: "m", Menu: "Move changes", Help: "Move the uncommitted changes to a new worktree", Roomy: true, Offered: v.hasChanges},
+			whyNoCheckout, v.move),
+		v.onSession(ui.Key{Keys: "r", Menu: "Restart", Help: "Restart the agent on the same conversation"}, refusal(spawn.CanRestart), v.restart),
+		{Keys: "R", Help: "Bring back the sessions lost when tmux last stopped", Do: v.resurrect},
 		v.onSession(ui.Key{Keys: "x", Footer: "stop", Menu: "Stop", Help: "Stop the agent, after a confirmation"}, nil, v.stop),
 		{Keys: "space", Help: "Collapse or open the group", Why: v.needRow, Do: v.ToggleFold},
 		{Keys: "H", Help: "Hide or show idle sessions", Do: v.toggleIdle},
@@ -91,11 +95,13 @@ func (v *sessions) needPreview() string {
 	return ""
 }
 
-func whyNoFork(s session.Session) string {
-	if err := spawn.CanFork(s); err != nil {
-		return err.Error()
+func refusal(can func(session.Session) error) func(session.Session) string {
+	return func(s session.Session) string {
+		if err := can(s); err != nil {
+			return err.Error()
+		}
+		return ""
 	}
-	return ""
 }
 
 func whyNoTyping(s session.Session) string {
@@ -112,9 +118,7 @@ func whyNoCheckout(s session.Session) string {
 	return ""
 }
 
-func (v *sessions) whyNoMove(s session.Session) string {
-	if s.Checkout.Path == "" || !v.changes.dirty(v.host, s.Checkout) {
-		return "There are no uncommitted changes to move."
-	}
-	return ""
+func (v *sessions) hasChanges() bool {
+	s, _ := v.selected()
+	return v.changes.dirty(v.host, s.Checkout)
 }

@@ -118,16 +118,22 @@ func (v *sessions) emptyText() []ui.Text {
 	}
 	v.lost.update(v.host, v.host.Snapshot.Lost, v.Refresh)
 	lines := []ui.Text{ui.Strong.Text("No agents are running."), nil}
-	offer := func(key, what string) { lines = append(lines, ui.Join("  ", ui.Accent.Text(key), ui.Plain.Text(what))) }
-	if v.host.Fail(v.lost.err); len(v.lost.value) > 0 {
-		offer("R", "bring back "+text.Count(len(v.lost.value), "session")+" lost when tmux last stopped")
+	offer := func(key, what, briefly string) {
+		if v.host.Sidebar {
+			what = briefly
+		}
+		lines = append(lines, ui.Join("  ", ui.Accent.Text(key), ui.Plain.Text(what)))
 	}
-	offer("n", "start one in "+text.Tilde(v.host.Dir))
+	if v.host.Fail(v.lost.err); len(v.lost.value) > 0 {
+		back := "bring back " + text.Count(len(v.lost.value), "session")
+		offer("R", back+" lost when tmux last stopped", back)
+	}
+	offer("n", "start one in "+text.Tilde(v.host.Dir), "start one")
 	if v.host.Has(ui.WorktreesView) {
-		offer("W", "see the worktrees, and clear away finished ones")
+		offer("W", "see the worktrees, and clear away finished ones", "see the worktrees")
 	}
 	if v.host.Has(ui.SourcesView) {
-		offer("N", "start from a pull request or an issue")
+		offer("N", "start from a pull request or an issue", "start from a PR or issue")
 	}
 	return append(lines, nil, ui.Dim.Text("An agent that you start yourself, in any pane, appears here too."))
 }

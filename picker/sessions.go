@@ -22,6 +22,8 @@ type sessions struct {
 	hideIdle bool
 	// placed is set once the cursor has been put on the caller's session.
 	placed bool
+	// follow is a pane whose session the cursor goes to, once it is listed.
+	follow string
 	warned map[string]bool
 
 	preview preview
@@ -33,10 +35,10 @@ type sessions struct {
 }
 
 func newSessions(host *ui.Host) *sessions {
-	v := &sessions{List: ui.NewList[session.Session](host, columns()...), host: host, hideIdle: host.Config.Picker.HideIdle, warned: map[string]bool{}}
+	v := &sessions{List: ui.NewList[session.Session](host, columns()...), host: host, hideIdle: host.Config.Picker.HideIdle && host.Errand.Row == "", warned: map[string]bool{}}
 	v.Folding, v.Numbered = true, true
 	v.prs.answers = map[string]branchPRs{}
-	v.preview = preview{host: host, open: host.Config.Picker.Preview, pane: ui.Pane{Tail: true}}
+	v.preview = preview{host: host, open: host.Config.Picker.Preview && !host.Sidebar && host.Errand.Key == "", pane: ui.Pane{Tail: true}}
 	return v
 }
 
@@ -71,15 +73,23 @@ func (v *sessions) Refresh() {
 	v.Empty = v.emptyText()
 	if !v.placed {
 		v.placed = true
-		if own, ok := v.host.Snapshot.InPane(v.host.Caller.Pane); ok {
-			v.Select(own.ID)
-		}
+		v.selectOwn()
+	}
+	if s, ok := v.host.Snapshot.InPane(v.follow); ok && s.Alive() {
+		v.follow = ""
+		v.Select(s.ID)
 	}
 	for _, warning := range slices.Concat(v.host.Config.Warnings, v.host.Snapshot.Warnings) {
 		v.warnOnce(warning)
 	}
 	// Posted, so that the first paint does not share the processor with it.
 	v.host.Post(v.followPRs)
+}
+
+func (v *sessions) selectOwn() {
+	if own, ok := v.host.Snapshot.InPane(v.host.Caller.Pane); ok {
+		v.Select(own.ID)
+	}
 }
 
 func (v *sessions) warnOnce(warning string) {

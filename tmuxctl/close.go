@@ -16,7 +16,7 @@ func Vacate(ids []string, refuge string) ([]Caller, error) {
 	}
 	survives := map[string]bool{}
 	for _, pane := range panes {
-		survives[pane.SessionID] = survives[pane.SessionID] || !slices.Contains(ids, pane.ID)
+		survives[pane.SessionID] = survives[pane.SessionID] || !pane.Sidebar && !slices.Contains(ids, pane.ID)
 	}
 	clients, err := Clients()
 	if err != nil {

@@ -2,6 +2,7 @@ package tmuxctl
 
 import (
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -17,6 +18,8 @@ type Pane struct {
 	Title       string
 	Dead        bool
 	InMode      bool // copy mode or the like, which swallows keys
+	Sidebar     bool // one of ccmux's own
+	Zoomed      bool // its window shows the active pane alone
 	// Watched means that it is the active pane of a window that a client shows.
 	Watched  bool
 	Activity time.Time // the last output in its window
@@ -30,6 +33,8 @@ type Pane struct {
 	wasWatched bool
 }
 
+const watchedFormat = "#{&&:#{pane_active},#{window_active_clients}}"
+
 var paneColumns = []column[Pane]{
 	{"#{pane_id}", func(p *Pane, v string) { p.ID = v }},
 	{"#{pid}", func(p *Pane, v string) { p.Server = number(v) }},
@@ -40,7 +45,9 @@ var paneColumns = []column[Pane]{
 	{"#{pane_title}", func(p *Pane, v string) { p.Title = v }},
 	{"#{pane_dead}", func(p *Pane, v string) { p.Dead = v == "1" }},
 	{"#{pane_in_mode}", func(p *Pane, v string) { p.InMode = number(v) > 0 }},
-	{"#{&&:#{pane_active},#{window_active_clients}}", func(p *Pane, v string) { p.Watched = v == "1" }},
+	{sidebarFormat, func(p *Pane, v string) { p.Sidebar = v == "1" }},
+	{"#{window_zoomed_flag}", func(p *Pane, v string) { p.Zoomed = v == "1" }},
+	{watchedFormat, func(p *Pane, v string) { p.Watched = v == "1" }},
 	{"#{window_activity}", func(p *Pane, v string) { p.Activity = moment(v) }},
 	{"#{" + lookedOption + "}", func(p *Pane, v string) { p.LookedAt = time.UnixMilli(int64(number(v))) }},
 	{"#{" + unseenOption + "}", func(p *Pane, v string) { p.Unseen = v }},
@@ -73,7 +80,7 @@ func KillPane(id string) error {
 	if err != nil {
 		return err
 	}
-	if len(panes) == 1 {
+	if !slices.ContainsFunc(panes, func(p Pane) bool { return p.ID != id && !p.Sidebar }) {
 		if err := evacuate(panes[0].SessionID); err != nil {
 			return err
 		}

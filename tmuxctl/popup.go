@@ -15,7 +15,7 @@ const (
 // run-shell -C, since display-popup expands no formats in its size or command.
 // The popup stays open if the program fails, so that its error can be read.
 func (c Caller) popup(dir string, argv []string) command {
-	quote := func(word string) string { return literal("'" + strings.ReplaceAll(word, "'", `'\''`) + "'") }
+	quote := func(word string) string { return literal(quoted(word)) }
 	given := func(value, otherwise string) string {
 		if value == "" {
 			return otherwise
@@ -41,6 +41,10 @@ func (c Caller) Popup(dir string, argv ...string) error {
 // EnterWithPopup is Popup for a terminal outside tmux: this process becomes a
 // client of the tmux session last in use, or of a new one in dir.
 func EnterWithPopup(dir string, argv ...string) error {
+	return enterWith(dir, Caller{}.popup(dir, argv))
+}
+
+func enterWith(dir string, then command) error {
 	sessions, err := Sessions()
 	if err != nil {
 		return err
@@ -49,5 +53,5 @@ func EnterWithPopup(dir string, argv ...string) error {
 	if len(sessions) > 0 {
 		enter = command{"attach-session", "-t", sessions[0].ID}
 	}
-	return become(enter, Caller{}.popup(dir, argv))
+	return become(enter, then)
 }

@@ -88,6 +88,9 @@ func arguments(commands []command) ([]string, error) {
 // literal protects text given where tmux expands formats. Doubling the # would not protect "#[".
 func literal(s string) string { return strings.ReplaceAll(s, "#", "#{a:35}") }
 
+// quoted is one word to tmux's own parser, and to a shell.
+func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
 // withFlag adds a flag only when it has a value.
 func (c command) withFlag(flag, value string) command {
 	if value == "" {

@@ -29,16 +29,21 @@ func pickerCommand() *cobra.Command {
 func opensPicker(cmd *cobra.Command) *cobra.Command {
 	view := cmd.Flags().String("view", ui.SessionsView, "the `VIEW` to open on: sessions, worktrees, prs, sources or flow")
 	persistent := cmd.Flags().Bool("persistent", false, "stay open after a jump")
-	cmd.RunE = func(*cobra.Command, []string) error { return runPicker(strings.ToLower(*view), *persistent) }
+	var errand ui.Errand
+	cmd.Flags().StringVar(&errand.Row, "row", "", "the row that a sidebar has selected")
+	cmd.Flags().StringVar(&errand.Key, "key", "", "the key that was pressed in a sidebar")
+	_ = cmd.Flags().MarkHidden("row")
+	_ = cmd.Flags().MarkHidden("key")
+	cmd.RunE = func(*cobra.Command, []string) error { return runPicker(strings.ToLower(*view), *persistent, errand) }
 	return cmd
 }
 
-func runPicker(view string, persistent bool) error {
+func runPicker(view string, persistent bool, errand ui.Errand) error {
 	host, err := newHost()
 	if err != nil {
 		return err
 	}
-	host.Persistent = persistent
+	host.Persistent, host.Errand = persistent, errand
 	picker.Install(host)
 	switch {
 	case !slices.Contains(host.Names(), view):

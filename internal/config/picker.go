@@ -8,6 +8,12 @@ type Picker struct {
 	Colors   Colors `toml:"colors"`
 }
 
+// Sidebar is where the sidebar stands.
+type Sidebar struct {
+	Width    int    `toml:"width" doc:"The sidebar's width in columns, from 10 to 200."`
+	Position string `toml:"position" oneof:"left right" doc:"The side of the window that it takes."`
+}
+
 // Colors replace those of the theme.
 type Colors struct {
 	Text       string `toml:"text" doc:"Ordinary text. A colour is a name such as red or brightred, a number up to 255, #rrggbb, or default."`

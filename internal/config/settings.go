@@ -29,6 +29,8 @@ type Config struct {
 
 	Picker Picker `toml:"picker"`
 
+	Sidebar Sidebar `toml:"sidebar"`
+
 	Editor Editor `toml:"editor"`
 
 	Agents map[string]Agent `toml:"agents"`
@@ -92,6 +94,8 @@ func Defaults() Config {
 		Providers: builtInProviders(),
 
 		Picker: Picker{Theme: "terminal"},
+
+		Sidebar: Sidebar{Width: 30, Position: "left"},
 
 		Agents: builtInAgents(),
 

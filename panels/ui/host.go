@@ -64,6 +64,9 @@ type Host struct {
 	Dir  string
 	// Persistent keeps the host open after a jump.
 	Persistent bool
+	// Sidebar makes the host a sidebar, and Errand a popup that one has opened.
+	Sidebar bool
+	Errand  Errand
 	// NewSession opens the new-session dialog, set to start an agent in dir itself.
 	NewSession func(dir string)
 
@@ -82,6 +85,7 @@ type Host struct {
 	clicks   [2]Mouse // the last two
 	painted  bool
 	notices
+	rail
 	work
 }
 
@@ -175,12 +179,12 @@ func (h *Host) CommonKeys() []Key {
 		{"T", FlowView, "Show the flow graph"},
 	} {
 		if h.Has(to.view) {
-			keys = append(keys, Key{Keys: to.key, Help: to.help, Do: func() { h.Open(to.view) }})
+			keys = append(keys, Key{Keys: to.key, Help: to.help, Roomy: true, Do: func() { h.Open(to.view) }})
 		}
 	}
 	return append(keys,
 		Key{Keys: ".", Help: "Open the menu for the row, as a right click does", Do: func() { h.openMenu(h.anchor.X, h.anchor.Y) }},
-		Key{Keys: "?", Footer: "help", Help: "List the keys", Do: h.openHelp},
+		Key{Keys: "?", Footer: "help", Help: "List the keys", Roomy: true, Do: h.openHelp},
 		Key{Keys: "esc", Help: "Go back, or close", Do: h.Back},
 		Key{Keys: "q ctrl-c", Help: "Close", Do: h.Quit},
 	)
@@ -219,7 +223,7 @@ func (h *Host) Pressed() string { return h.pressed }
 func (h *Host) act(key Key) {
 	if why := key.why(); why != "" {
 		h.Toast("%s", why)
-	} else {
+	} else if !key.Roomy || !h.handOver(key) {
 		key.Do()
 	}
 }

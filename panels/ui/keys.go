@@ -24,6 +24,10 @@ type Key struct {
 	// says so; the footer and the menu leave it out.
 	Why func() string
 	Do  func()
+	// Offered, if set, keeps it out of the menu until it is known to be of use.
+	Offered func() bool
+	// Roomy marks an action that a sidebar hands to a popup.
+	Roomy bool
 }
 
 // Label names all of the action's keys.

@@ -78,8 +78,9 @@ func (h *Host) ScopeStatus() Text {
 }
 
 func (h *Host) firstLook(view string) {
-	h.Repo, h.relook = h.Here.Repo, make(chan struct{}, 1)
 	h.Snapshot, h.SnapshotErr = session.Take(h.Config)
+	h.findRail()
+	h.Repo, h.relook = h.Here.Repo, make(chan struct{}, 1)
 	if view != SessionsView && h.Repo.CommonDir == "" {
 		h.setKnown(worktree.KnownRepos())
 	}
@@ -110,8 +111,10 @@ func (h *Host) watch() {
 		session.Watch(awake, h.Config, h.relook, func(snapshot session.Snapshot, err error) {
 			h.Post(func() {
 				if awake.Err() == nil {
+					before := h.Snapshot.Panes
 					h.Snapshot, h.SnapshotErr = snapshot, err
 					h.refresh()
+					h.mindPanes(before)
 				}
 			})
 		})
@@ -131,7 +134,7 @@ func (h *Host) watch() {
 func (h *Host) refresh() {
 	h.followScope()
 	for _, e := range h.views {
-		if !h.closed {
+		if !h.closed && (!h.Sidebar || e == h.current) {
 			e.view.Refresh()
 		}
 	}
@@ -146,6 +149,7 @@ func (h *Host) Sleep() {
 
 // Wake undoes Sleep.
 func (h *Host) Wake() {
+	h.asleep = false
 	h.watch()
 	h.show()
 }

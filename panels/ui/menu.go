@@ -32,7 +32,7 @@ func (m *menu) list() {
 	if m.cursor < len(m.items) {
 		was = m.items[m.cursor].Menu
 	}
-	m.items = slices.DeleteFunc(m.host.keys(), func(k Key) bool { return k.Menu == "" || k.why() != "" })
+	m.items = slices.DeleteFunc(m.host.keys(), func(k Key) bool { return k.Menu == "" || k.why() != "" || k.Offered != nil && !k.Offered() })
 	m.cursor = max(slices.IndexFunc(m.items, func(k Key) bool { return k.Menu == was }), 0)
 }
 

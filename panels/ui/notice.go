@@ -52,7 +52,9 @@ func (h *Host) tell(message string) { _ = h.Caller.Tell("ccmux: " + text.Line(me
 
 // Copy puts text on the caller's clipboard and says so: what is "the path" or the like.
 func (h *Host) Copy(content, what string) {
-	h.Change("Copying", func(func(string)) error { return h.Caller.Copy(content) }, func(err error) {
+	h.findCaller()
+	caller := h.Caller
+	h.Change("Copying", func(func(string)) error { return caller.Copy(content) }, func(err error) {
 		if !h.Fail(err) {
 			h.Toast("Copied %s.", what)
 		}
@@ -62,16 +64,22 @@ func (h *Host) Copy(content, what string) {
 // Jump takes the caller to a pane, and closes the host unless it is persistent.
 func (h *Host) Jump(pane string) {
 	// A user who has closed the popup has gone on to something else.
-	if !h.closed && !h.Fail(h.Caller.Jump(pane)) && !h.Persistent {
+	if !h.closed && !h.Fail(h.jump(pane)) && !h.Persistent {
 		h.Quit()
 	}
 }
 
 // Arrive takes the caller to an agent that has just been started, once its notes have been read.
+// After a move, a sidebar stays where it is and says what moved.
 func (h *Host) Arrive(result spawn.Result) {
+	outcome := strings.TrimPrefix(result.Moved+". "+result.String(), ". ")
 	jump := func() {
+		if result.Moved != "" && (h.Sidebar || h.Errand.Key != "") {
+			h.Toast("%s.", result.Moved)
+			return
+		}
 		if h.Persistent || h.closed {
-			h.Toast("%s", result)
+			h.Toast("%s", outcome)
 		}
 		h.Jump(result.Pane)
 	}
@@ -81,5 +89,5 @@ func (h *Host) Arrive(result spawn.Result) {
 		jump()
 		return
 	}
-	h.Hold("Before you go", result.String()+"\n\n"+strings.Join(notes, "\n"), jump)
+	h.Hold("Before you go", outcome+"\n\n"+strings.Join(notes, "\n"), jump)
 }

@@ -23,6 +23,7 @@ func (h *Host) Run(first string) error {
 	h.startWork()
 	h.firstLook(first)
 	h.Open(first)
+	h.beginErrand()
 	h.Post(func() {
 		h.watch()
 		h.refresh()
@@ -84,10 +85,11 @@ func (h *Host) top() overlay {
 
 func (h *Host) key(event *tcell.EventKey) {
 	h.toast = nil
+	h.rouse()
 	top, name := h.top(), KeyName(event)
 	_, editing := top.(*Form)
 	switch {
-	case h.closed, top == nil && h.current.view.Type(event):
+	case h.closed, h.handedOver, top == nil && h.current.view.Type(event):
 	case name == "ctrl-c":
 		h.Quit()
 	case strings.HasPrefix(name, "alt-") && !editing:
@@ -102,6 +104,7 @@ func (h *Host) key(event *tcell.EventKey) {
 }
 
 func (h *Host) mouse(m Mouse) {
+	h.rouse()
 	// Two quick clicks in different places, or a second that lands behind a closing menu, are not a double click.
 	switch m.Action {
 	case Click:
@@ -129,13 +132,14 @@ func (h *Host) mouse(m Mouse) {
 
 func (h *Host) draw(c Canvas) {
 	h.painted = true
+	h.endErrand()
 	c.screen.HideCursor()
 	c.Clear()
 	bottom := Wrap(h.bottom(c.Width-2), c.Width-2)
 	bottom = bottom[:min(len(bottom), max(c.Height/3, 1))]
 	body := c.Sub(0, 0, c.Width, c.Height-len(bottom))
 	behind := body
-	if _, isMenu := h.top().(*menu); h.top() != nil && !isMenu {
+	if _, isMenu := h.top().(*menu); h.top() != nil && !isMenu || h.asleep {
 		behind.theme = h.theme.faded()
 	}
 	h.drawTabs(behind.padded())
@@ -157,6 +161,8 @@ func (h *Host) bottom(width int) []Text {
 		return h.toast
 	case len(h.changes) > 0:
 		return []Text{Info.Text("◐ " + h.changes[len(h.changes)-1].doing + "…").Cut(width)}
+	case h.asleep:
+		return []Text{Dim.Text("asleep; any key wakes it").Cut(width)}
 	case h.top() != nil:
 		return []Text{nil}
 	case own != nil:
@@ -173,7 +179,7 @@ func (h *Host) drawTabs(c Canvas) {
 		switch tab := e.view.Tab(); {
 		case e == h.current:
 			labels[i] = Join(" ", Accent.Text(tab.Title), Strong.Text(tab.Count))
-		case !tab.Transient:
+		case !tab.Transient && !h.Sidebar:
 			labels[i] = Join(" ", Dim.Text(tab.Title), Dim.Text(tab.Count))
 		}
 	}

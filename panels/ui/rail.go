@@ -1,0 +1,121 @@
+package ui
+
+import (
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"ccmux/internal/config"
+	"ccmux/internal/git"
+	"ccmux/tmuxctl"
+)
+
+// rail is the state of a sidebar, or of a popup opened from one.
+type rail struct {
+	// railPane is the sidebar's pane. The Caller's is then the one beside it.
+	railPane string
+	// tended means that it is one of those in every window, which are woken when they come into view.
+	tended bool
+	asleep bool
+	// handedOver is set while its popup is open. Keys typed ahead were meant for that.
+	handedOver    bool
+	closeWhenDone bool
+}
+
+// RunRail is Run for the sidebar that a window has been given. One that nobody
+// has seen yet reads nothing, so a hundred windows do not take a hundred snapshots.
+func (h *Host) RunRail() error {
+	woken, resized := make(chan os.Signal, 1), make(chan os.Signal, 1)
+	signal.Notify(woken, tmuxctl.WakeSignal)
+	signal.Notify(resized, syscall.SIGWINCH)
+	go func() {
+		for range resized {
+			tend()
+		}
+	}()
+	if front, err := tmuxctl.InFront(h.Caller.Pane); err == nil && !front {
+		<-woken
+	}
+	h.tended = true
+	h.Go(func() {
+		for range woken {
+			h.Post(h.rouse)
+		}
+	})
+	return h.Run(SessionsView)
+}
+
+// tend has nobody to tell of a failure, and the next change tries again.
+func tend() { _ = tmuxctl.TendSidebars() }
+
+func (h *Host) rouse() {
+	if h.asleep {
+		h.Wake()
+	}
+}
+
+func (h *Host) pane(id string) (tmuxctl.Pane, bool) {
+	if at := slices.IndexFunc(h.Snapshot.Panes, func(p tmuxctl.Pane) bool { return p.ID == id }); at >= 0 {
+		return h.Snapshot.Panes[at], true
+	}
+	return tmuxctl.Pane{}, false
+}
+
+// mindPanes puts a hidden sidebar to sleep, and makes up for hooks that did not run.
+func (h *Host) mindPanes(before []tmuxctl.Pane) {
+	switch own, listed := h.pane(h.railPane); {
+	case !h.tended || !listed:
+	case !own.InView(h.Snapshot.Panes):
+		h.asleep = true
+		h.Sleep()
+		h.Go(func() {
+			tend() // which wakes it again, if it has come into view since the snapshot
+			debug.FreeOSMemory()
+		})
+	case !slices.EqualFunc(before, h.Snapshot.Panes, func(a, b tmuxctl.Pane) bool { return a.ID == b.ID }):
+		h.Go(tend)
+	}
+}
+
+// findRail makes a host that was opened from a sidebar act as if from the pane beside that.
+func (h *Host) findRail() {
+	if from, _ := h.pane(h.Caller.Pane); !from.Sidebar && !h.Sidebar && h.Errand.Key == "" {
+		return
+	}
+	h.railPane = h.Caller.Pane
+	if h.findNeighbour(); !h.Sidebar {
+		if cfg, err := config.Load(h.Here.Repo); !h.Fail(err) {
+			h.Config = cfg
+		}
+	}
+}
+
+func (h *Host) findNeighbour() {
+	neighbour := tmuxctl.Neighbour(h.railPane)
+	if neighbour == "" {
+		return
+	}
+	h.Caller.Pane = neighbour
+	if dir, err := git.Resolve(h.Snapshot.PaneCwd(neighbour)); err == nil {
+		h.Dir = dir
+		h.Here, _ = git.Locate(dir) // zero outside a repository
+	}
+}
+
+// findCaller asks who is using a sidebar now. It outlives clients, and several may show it.
+func (h *Host) findCaller() {
+	if h.Sidebar {
+		h.Caller.Client = tmuxctl.ClientIn(h.railPane)
+		h.findNeighbour()
+	}
+}
+
+// jump first takes the focus out of a sidebar, where it would be found on coming back to the window.
+func (h *Host) jump(pane string) error {
+	if h.findCaller(); h.railPane != "" {
+		_ = tmuxctl.Focus(h.Caller.Pane) // it may have closed
+	}
+	return h.Caller.Jump(pane)
+}

@@ -1,0 +1,175 @@
+package tmuxctl
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"ccmux/internal/store"
+)
+
+const (
+	// sidebarOption holds the Sidebar while it is on.
+	sidebarOption = "@ccmux-sidebar"
+	railFlag      = "--rail"
+	// A sidebar is known by what its pane was started with: a title or a name can come back on a plain shell.
+	sidebarFormat = "#{m:* sidebar " + railFlag + ",#{pane_start_command}}"
+	// WakeSignal tells a sidebar that it is in view. It does nothing to any other program.
+	WakeSignal = syscall.SIGCONT
+)
+
+// A fixed index leaves the user's own hooks alone, and cannot be added twice.
+var sidebarHooks = []string{"window-linked[77]", "window-layout-changed[77]", "session-window-changed[77]", "client-session-changed[77]", "pane-died[77]"}
+
+// Sidebar is the pane that every window gets.
+type Sidebar struct {
+	Width int
+	Right bool
+	// Program is the path of ccmux.
+	Program string
+}
+
+func (s Sidebar) String() string { return fmt.Sprintf("%d %t %x", s.Width, s.Right, s.Program) }
+
+func parseSidebar(setting string) (s Sidebar, on bool) {
+	_, err := fmt.Sscanf(setting, "%d %t %x", &s.Width, &s.Right, &s.Program)
+	return s, err == nil
+}
+
+// shellCommand runs `ccmux sidebar` in silence, since output or a failure would put the user's pane in view mode.
+func (s Sidebar) shellCommand(flags string) string {
+	return literal(quoted(s.Program)) + " sidebar " + flags + " >/dev/null 2>&1 || true"
+}
+
+func (s Sidebar) hooks() []command {
+	var set []command
+	for _, hook := range sidebarHooks {
+		set = append(set, command{"set-hook", "-g", hook, "run-shell -b " + quoted(s.shellCommand("--tend"))})
+	}
+	return set
+}
+
+// CurrentSidebar is the sidebar that is on, if one is. closedHere means that the user has closed it in the pane's window.
+func CurrentSidebar(pane string) (s Sidebar, on, closedHere bool, err error) {
+	out, err := run(append(command{"display-message", "-p"}.withFlag("-t", pane), "#{"+sidebarOption+"}|#{"+layoutsOption+"}"))
+	setting, record, _ := strings.Cut(strings.TrimSpace(out), "|")
+	s, on = parseSidebar(setting)
+	return s, on, record == dismissed, err
+}
+
+// Open gives every window the sidebar, now and from now on.
+func (s Sidebar) Open() error {
+	return withSidebarLock(func() error {
+		if _, err := run(append(s.hooks(), command{"set-option", "-g", sidebarOption, s.String()})...); err != nil {
+			return err
+		}
+		return settle(func(w window) []command {
+			if w[0].record == dismissed {
+				return w.close("")
+			}
+			return w.tend(s)
+		})
+	})
+}
+
+// Enter is Open for a terminal outside tmux, which becomes a client as in EnterWithPopup.
+func (s Sidebar) Enter(dir string) error {
+	position := map[bool]string{false: "left", true: "right"}[s.Right]
+	return enterWith(dir, command{"run-shell", "-b", s.shellCommand("--width " + strconv.Itoa(s.Width) + " --position " + position)})
+}
+
+// CloseSidebars takes the sidebar out of every window, and gives each its layout back.
+func CloseSidebars() error {
+	return withSidebarLock(func() error {
+		unset := []command{{"set-option", "-gu", sidebarOption}}
+		for _, hook := range sidebarHooks {
+			unset = append(unset, command{"set-hook", "-gu", hook})
+		}
+		if _, err := run(unset...); err != nil {
+			return err
+		}
+		return settle(func(w window) []command {
+			if w.sidebar().ID == "" && w[0].record == "" {
+				return nil
+			}
+			return w.close("")
+		})
+	})
+}
+
+// TendSidebars puts right whatever has changed, and wakes the sidebars that are in view.
+// tmux's hooks call it, and so do the sidebars, since a user's configuration can clear a hook.
+func TendSidebars() error {
+	// One call that is still waiting its turn will see all that this one would.
+	dequeue, err := store.TryLock(sidebarLock() + ".next")
+	if dequeue == nil {
+		return err
+	}
+	defer dequeue()
+	return withSidebarLock(func() error {
+		dequeue()
+		var s Sidebar
+		var on bool
+		err := settle(func(w window) []command {
+			if s, on = parseSidebar(w[0].setting); !on {
+				return nil
+			}
+			if sidebar := w.sidebar(); sidebar.PID > 0 && !sidebar.Dead && sidebar.seenBeside(w.active().Pane) {
+				_ = syscall.Kill(sidebar.PID, WakeSignal) // it may have just ended
+			}
+			return w.tend(s)
+		})
+		if on && err == nil {
+			_, err = run(s.hooks()...)
+		}
+		return err
+	})
+}
+
+// settle applies a rule to every window until it has nothing left to do. Any later change brings a hook.
+func settle(rule func(window) []command) (failures error) {
+	const rounds = 4
+	for range rounds {
+		all, err := windows()
+		if err != nil {
+			return err
+		}
+		settled := true
+		failures = nil // a window that closes meanwhile fails once
+		for _, w := range all {
+			if steps := rule(w); len(steps) > 0 {
+				settled, failures = false, errors.Join(failures, w.apply(steps))
+			}
+		}
+		if settled {
+			break
+		}
+	}
+	return failures
+}
+
+func sidebarLock() string {
+	socket := sha256.Sum256([]byte(Socket()))
+	return filepath.Join(store.UserDir(), "sidebar", fmt.Sprintf("%x.lock", socket[:8]))
+}
+
+func withSidebarLock(change func() error) error {
+	unlock, err := store.Lock(sidebarLock())
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return change()
+}
+
+func (p Pane) seenBeside(active Pane) bool {
+	return active.Watched && active.WindowID == p.WindowID && (!p.Zoomed || active.ID == p.ID)
+}
+
+// InView reports whether some client shows the pane.
+func (p Pane) InView(all []Pane) bool { return slices.ContainsFunc(all, p.seenBeside) }
