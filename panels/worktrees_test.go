@@ -156,3 +156,34 @@ func TestTabWidensAndNarrowsToTheSelectedRowsRepository(t *testing.T) {
 		t.Errorf("shop is still in scope:\n%s", s.Text())
 	}
 }
+
+func TestEveryPanelSurvivesATinyScreen(t *testing.T) {
+	s := newShop(t)
+	s.merged("login", 100)
+	s.origin.AddPR(testenv.PR{Number: 5, Head: "fix", Title: "漢字 title"})
+	s.Session("work", s.repo)
+	pane := s.Window("work", s.repo, "ccmux", "picker", "--view", "worktrees")
+	s.Screen = s.Pane(pane)
+	resize := func(width, height string) { s.Tmux("resize-window", "-t", pane, "-x", width, "-y", height) }
+	s.WaitFor("[ ] login")
+	resize("20", "5")
+	for _, step := range [][2]string{{"G", "▌[ ] login"}, {"x", "Remove 1"}, {"y", "Removed"}, {"U", "▌login"}, {"h", "main"}, {"l", "▌#5 漢字"}, {"n", "pull requests 1"}} {
+		s.Press(step[0])
+		t.Log(s.WaitFor(step[1]))
+	}
+	resize("1", "1")
+	s.Press("W", "l", "n", "?", "Space")
+	resize("150", "12")
+	t.Log(s.WaitFor("Sources", "It has no text"))
+}
+
+func TestOutsideARepositoryEachPanelSaysSo(t *testing.T) {
+	s := newShop(t)
+	s.sit(s.Home)
+	s.open("worktrees")
+	s.WaitFor("There is no repository to show")
+	s.Press("x")
+	s.WaitFor("No row is selected")
+	s.Press("n")
+	s.WaitFor("Sources", "There is no repository to show")
+}
