@@ -94,9 +94,11 @@ func (b *board) relist() {
 	b.changed()
 }
 
+const reloadPress = "ctrl-r"
+
 // reloadKey asks git and GitHub again.
 func (b *board) reloadKey() ui.Key {
-	return ui.Key{Keys: "r", Help: "Ask git and GitHub again now", Do: func() {
+	return ui.Key{Keys: reloadPress, Help: "Ask git and GitHub again now", Do: func() {
 		for _, r := range b.scope {
 			r.reload()
 		}

@@ -120,8 +120,8 @@ func TestForkThatChangesWhatAgentsLoadIsAskedAbout(t *testing.T) {
 	s.origin.Propose(testenv.PR{Number: 5, Title: "Fix", Head: "main", HeadRepo: bob.Slug}, map[string]string{".claude/settings.json": "{}"})
 	tree := filepath.Join(s.repo, ".claude/worktrees/pr-5-fix")
 	s.open("prs")
-	s.WaitFor("bob:main")
-	s.lacks("→ main  ")
+	s.WaitFor("bob:main", "enter start")
+	s.lacks("in main")
 	s.Press("Enter")
 	t.Log(s.WaitFor("Start an agent in it anyway?", ".claude/settings.json"))
 	s.Press("Enter")
@@ -172,8 +172,7 @@ func TestEachFailureHasItsOwnMessageAndNoListLooksEmpty(t *testing.T) {
 			t.Log(s.Text())
 			s.lacks("removable")
 			s.Press("l")
-			s.WaitGone("login  ")
-			s.WaitFor(message)
+			s.WaitFor(message, "h worktrees")
 			s.lacks("No pull request")
 			s.Press("n")
 			s.WaitFor("Sources", message)
@@ -191,7 +190,7 @@ func TestPartialReplyAndDisabledIssuesKeepWhatIsKnown(t *testing.T) {
 	s.open("sources")
 	t.Log(s.WaitFor("answered only in part", "#5", "only 1 of 2", "issues are turned off in acme/shop"))
 	s.hub.Fail(testenv.Healthy)
-	s.Press("r")
+	s.Press("C-r")
 	s.WaitFor("#6", "pull requests 2")
 	s.WaitGone("only in part")
 }
@@ -210,14 +209,14 @@ func TestCachedAnswerPaintsWithItsAgeAndOutlastsAnOutage(t *testing.T) {
 	if asked := s.requests("OpenWork"); asked != 1 {
 		t.Errorf("a fresh answer was asked for %d times", asked)
 	}
-	s.Press("r")
+	s.Press("C-r")
 	s.WaitFor("#5", "refreshing…")
 	release()
 	s.inOrder("Pull Requests 2", "#6", "▌#5")
 
 	s.WaitGone("refreshing")
 	s.hub.Fail(testenv.Unreachable)
-	s.Press("r")
+	s.Press("C-r")
 	t.Log(s.WaitFor("cannot reach", "showing the", "#5", "#6"))
 }
 

@@ -48,6 +48,9 @@ func (p *page[T]) stale(maxAge time.Duration) bool {
 	if p.built.version == p.version && time.Since(p.built.at) < maxAge {
 		return false
 	}
+	if p.built.version != p.version {
+		p.host.Post(func() {}) // this paint's footer was worded for the old rows
+	}
 	p.built.version, p.built.at, p.notices = p.version, time.Now(), nil
 	return true
 }

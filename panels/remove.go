@@ -212,11 +212,11 @@ func (v *worktreesView) remove(picks []pick, confirmed []prune.Inspection) {
 		return nil
 	}, func(error) {
 		v.removals--
-		var records []prune.Record
+		var records []string
 		for i, o := range outcomes {
 			delete(picks[i].in.verdicts, picks[i].Path)
 			if picks[i].in.reclassifySoon(); o.Err == nil {
-				records = append(records, o.Record)
+				records = append(records, o.Record.ID)
 				v.forget(picks[i])
 			}
 		}

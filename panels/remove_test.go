@@ -12,7 +12,7 @@ import (
 
 // beforeGit runs a shell command before each git call whose arguments hold the words.
 func (s *shop) beforeGit(words, command string) {
-	git := s.Run(s.Home, "sh", "-c", "command -v git")
+	git := testenv.Need(s.T, "git")
 	s.Script("git", fmt.Sprintf(`case "$*" in *"%s"*) %s;; esac; exec %s "$@"`, words, command, git))
 }
 
@@ -111,7 +111,7 @@ func TestSlowRemovalShowsProgressAndOutlivesThePopup(t *testing.T) {
 	for i := range 2000 {
 		s.Write(filepath.Join(big, "node_modules", fmt.Sprint(i/100), fmt.Sprint(i)), "")
 	}
-	s.beforeGit("worktree remove", "tmux wait-for go-on")
+	s.beforeGit("update-ref --no-deref -d refs/heads", "tmux wait-for go-on")
 	s.open("worktrees")
 	s.WaitForLine("[ ] big", "ignored: node_modules/")
 	s.Press("G", "x")
@@ -134,7 +134,7 @@ func TestKilledRemovalIsSettledAndReportedByTheNextPanel(t *testing.T) {
 	login := s.merged("login", 100)
 	s.Write(filepath.Join(login, ".env"), "SECRET=1")
 	once := s.Path("killed")
-	s.beforeGit("worktree remove", "mkdir "+once+" 2>/dev/null && kill -9 $PPID && exit 1")
+	s.beforeGit("update-ref --no-deref -d refs/heads", "mkdir "+once+" 2>/dev/null && kill -9 $PPID && exit 1")
 	s.open("worktrees")
 	s.WaitFor("[ ] login")
 	s.Press("G", "x")

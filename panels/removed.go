@@ -32,23 +32,18 @@ func (v *worktreesView) undo() {
 		v.host.Toast("Wait for the removal to end; u then brings it back.")
 		return
 	}
-	if last := v.lastRemoved; len(last) > 0 {
-		v.lastRemoved = nil
-		v.restore(last)
-		return
-	}
 	v.loadRecords(func(records []prune.Record, err error) {
-		if len(records) == 0 {
-			if !v.host.Fail(err) {
-				v.host.Toast(nothingToReturn)
-			}
-			return
+		last := slices.DeleteFunc(slices.Clone(records), func(r prune.Record) bool { return !slices.Contains(v.lastRemoved, r.ID) })
+		switch {
+		case len(last) > 0:
+			v.lastRemoved = nil
+			v.restore(last)
+		case len(records) > 0:
+			lines := []ui.Text{describeRecord(records[0]), nil, ui.Dim.Text("U in the panel lists all that can come back.")}
+			v.host.Confirm("Bring back "+records[0].Name+"?", lines, "restore", func() { v.restore(records[:1]) })
+		case !v.host.Fail(err):
+			v.host.Toast(nothingToReturn)
 		}
-		lines := []ui.Text{describeRecord(records[0])}
-		if len(records) > 1 {
-			lines = append(lines, nil, ui.Dim.Text("U in the panel lists all that can come back."))
-		}
-		v.host.Confirm("Bring back "+records[0].Name+"?", lines, "restore", func() { v.restore(records[:1]) })
 	})
 }
 

@@ -26,6 +26,7 @@ type repoState struct {
 	listDue time.Time
 	// interrupted is the last interruption that the user was told of.
 	interrupted string
+	tidied      bool
 
 	feeds
 	classification
@@ -108,23 +109,30 @@ func (r *repoState) setListing(l listing, err error) {
 	}
 }
 
-// recover settles what a killed ccmux left half done, and holds the outcome on the screen.
+// recover settles what a killed ccmux left half done, and holds the outcome on
+// the screen. With nothing to settle it runs once, unseen, to drop expired records.
 func (r *repoState) recover(interrupted string) {
-	if interrupted == r.interrupted {
-		return
-	}
-	if r.interrupted = interrupted; interrupted == "" {
-		return
-	}
 	var notices []string
-	r.host.Change("Settling an interrupted change", func(progress func(string)) error {
-		notices = prune.Recover(r.repo, reportTo(progress))
-		return nil
-	}, func(error) {
-		if r.relist(); len(notices) > 0 {
+	report := func(error) {
+		if len(notices) > 0 {
+			r.relist()
 			r.host.Hold("Interrupted in "+r.repo.Name(), strings.Join(notices, "\n"), nil)
 		}
-	})
+	}
+	switch {
+	case interrupted != "" && interrupted != r.interrupted:
+		r.host.Change("Settling an interrupted change", func(progress func(string)) error {
+			notices = prune.Recover(r.repo, reportTo(progress))
+			return nil
+		}, report)
+	case interrupted == "" && !r.tidied && r.onScreen():
+		r.tidied = true
+		r.host.Go(func() {
+			notices = prune.Recover(r.repo, nil)
+			r.host.Post(func() { report(nil) })
+		})
+	}
+	r.interrupted = interrupted
 }
 
 func reportTo(progress func(string)) func(prune.Progress) {

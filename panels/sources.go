@@ -133,7 +133,7 @@ func (v *sourcesView) Keys() []ui.Key {
 		ui.Key{Keys: "J", Help: "Scroll the preview down", Do: func() { v.pane.Page(1) }},
 	)
 	// A text that GitHub would not give is asked for again too.
-	reload := &keys[slices.IndexFunc(keys, func(key ui.Key) bool { return key.Keys == "r" })]
+	reload := &keys[slices.IndexFunc(keys, func(key ui.Key) bool { return key.Keys == reloadPress })]
 	lists := reload.Do
 	reload.Do = func() {
 		v.previewed = revision{}

@@ -23,8 +23,8 @@ type worktreesView struct {
 	loader statusLoader
 	// placed is set once the cursor has been put on the caller's checkout.
 	placed bool
-	// lastRemoved is what u brings back without asking.
-	lastRemoved []prune.Record
+	// lastRemoved holds the ids of the records that u brings back without asking.
+	lastRemoved []string
 	inspecting  bool
 	// removals counts those under way.
 	removals int

@@ -2,6 +2,7 @@ package panels
 
 import (
 	"slices"
+	"strings"
 
 	"ccmux/internal/github"
 	"ccmux/internal/text"
@@ -102,7 +103,7 @@ func (t tree) hindrance() ui.Text {
 	case t.Prunable:
 		return ui.Bad.Text("missing")
 	case verdict == nil, t.Detached:
-	case verdict.skipped.Kind == prune.Held:
+	case verdict.skipped.Kind == prune.Held, verdict.skipped.Kind == prune.Unknown && strings.Contains(verdict.skipped.Why, "unknown"):
 		return ui.Dim.Text(verdict.skipped.Why)
 	case verdict.skipped.Kind == prune.Unknown:
 		return ui.Dim.Text("unknown: " + verdict.skipped.Why)

@@ -172,7 +172,7 @@ func TestEveryPanelSurvivesATinyScreen(t *testing.T) {
 		t.Log(s.WaitFor(step[1]))
 	}
 	resize("1", "1")
-	s.Press("W", "l", "n", "?", "Space")
+	s.Press("W", "l", "n", "?", "Enter")
 	resize("150", "12")
 	t.Log(s.WaitFor("Sources", "It has no text"))
 }

@@ -155,6 +155,7 @@ func (d *dialog) submit() {
 		case worktree.IsHeld(err):
 			d.form.Close()
 			d.host.Hold("The move needs your attention", err.Error(), nil)
+		case d.host.AskTrust(err, d.submit):
 		case !d.host.Fail(err):
 			d.form.Close()
 			d.host.Arrive(result)

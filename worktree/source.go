@@ -125,6 +125,9 @@ func (s Source) Open(spec Spec) (made Created, notes []string, err error) {
 	if made, err = s.create(spec, branch, known); err != nil {
 		return Created{}, nil, errors.Join(err, made.Rollback())
 	}
+	if s.IsPR {
+		github.BranchPRs(s.repo).Expire() // so that its row has its marks at once
+	}
 	return made, s.notesOn(made.Head), nil
 }
 
