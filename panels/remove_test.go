@@ -52,7 +52,7 @@ func TestIdleAgentIsLabelledAndOneThatWakesIsSpared(t *testing.T) {
 	agent.Enter("@hold on")
 	s.WaitFor("claude working")
 	s.Press("y")
-	t.Log(s.WaitFor("Kept login"))
+	s.WaitFor("Kept login")
 	s.wantThere(true, login)
 
 	s.Press("Enter")
@@ -117,7 +117,7 @@ func TestSlowRemovalShowsProgressAndOutlivesThePopup(t *testing.T) {
 	s.Press("G", "x")
 	s.WaitFor("deletes disposable, with no undo: node_modules/")
 	s.Press("y")
-	t.Log(s.WaitFor("◐ big: deleting", "removing…"))
+	s.WaitFor("◐ big: deleting", "removing…")
 	s.Press("l")
 	s.WaitFor("No pull request is open", "◐ big: ")
 	s.Tmux("display-popup", "-C", "-c", s.Client())
@@ -144,9 +144,9 @@ func TestKilledRemovalIsSettledAndReportedByTheNextPanel(t *testing.T) {
 	s.Tmux("display-popup", "-C", "-c", s.Client())
 
 	s.open("worktrees")
-	t.Log(s.WaitFor("Interrupted in shop", "Finished the interrupted removal of login"))
+	s.WaitFor("Interrupted in shop", "Finished the interrupted removal of login")
 	s.Press("Enter", "u")
-	t.Log(s.WaitFor("Bring back login?"))
+	s.WaitFor("Bring back login?")
 	s.Press("y")
 	s.WaitFor("Restored login", "[ ] login")
 	if env := s.Read(filepath.Join(login, ".env")); env != "SECRET=1" {
@@ -165,7 +165,7 @@ func TestOlderRemovalsAreListedAndNeverOverwriteNewerWork(t *testing.T) {
 	s.WaitFor("Removed 2")
 	s.Write(filepath.Join(second, "newer"), "mine")
 	s.Press("U")
-	t.Log(s.WaitForLine("second", "PR merged #101"))
+	s.WaitForLine("second", "PR merged #101")
 	s.moveTo("first")
 	s.Press("Enter")
 	s.WaitFor("Restored first", "[ ] first")
@@ -173,7 +173,6 @@ func TestOlderRemovalsAreListedAndNeverOverwriteNewerWork(t *testing.T) {
 
 	s.Press("u")
 	screen := s.WaitFor("second did not come back")
-	t.Log(screen)
 	if strings.Contains(screen, "first did not") || s.Read(filepath.Join(second, "newer")) != "mine" {
 		t.Errorf("undo touched what it should not:\n%s", screen)
 	}

@@ -99,7 +99,11 @@ func cut(line ui.Text, width int) ui.Text {
 
 // facts is everything about it but its title and text.
 func (t topic) facts() ui.Text {
-	facts := []ui.Text{ui.Plain.Text(t.Author)}
+	var facts []ui.Text
+	if holder := t.holder(); holder.Path != "" {
+		facts = append(facts, ui.Info.Text("in "+holder.Name), t.in.agentWords(holder.Path))
+	}
+	facts = append(facts, ui.Plain.Text(t.Author))
 	if t.isPR {
 		facts = append(facts, ui.Plain.Text(t.branch()+" → "+t.Base))
 	}
@@ -109,11 +113,7 @@ func (t topic) facts() ui.Text {
 	if t.Checks != "" {
 		facts = append(facts, ui.Plain.Text("checks "+string(t.Checks)))
 	}
-	facts = append(facts, ui.Plain.Text(string(t.Review)))
-	if holder := t.holder(); holder.Path != "" {
-		facts = append(facts, ui.Info.Text("in "+holder.Name), t.in.agentWords(holder.Path))
-	}
-	return ui.Join(" · ", facts...)
+	return ui.Join(" · ", append(facts, ui.Plain.Text(string(t.Review)))...)
 }
 
 // topicsPage is what the Pull Requests view and the source picker share.

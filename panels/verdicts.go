@@ -87,6 +87,12 @@ func (r *repoState) needsVerdict(w worktree.Worktree) bool {
 	return v == nil || !v.removing && (v.baseHead != w.BaseHead || time.Now().After(v.expires))
 }
 
+// classifying reports whether a verdict is on its way.
+func (r *repoState) classifying() bool {
+	unjudged := func(w worktree.Worktree) bool { return !w.Main && !r.busy(w) && r.verdicts[w.Path] == nil }
+	return r.planning || r.planErr == nil && r.host.SnapshotErr == nil && slices.ContainsFunc(r.worktrees, unjudged)
+}
+
 func (r *repoState) reclassify() {
 	r.planDue = time.Time{}
 	for _, v := range r.verdicts {

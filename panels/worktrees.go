@@ -65,7 +65,7 @@ func (v *worktreesView) Draw(c ui.Canvas) {
 			v.Select(v.host.Here.Path)
 		}
 	}
-	v.draw(c, v.progress(), 2, v.details)
+	v.draw(c, v.tally(), 2, v.details)
 	v.secondPass()
 }
 

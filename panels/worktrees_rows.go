@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -198,18 +199,19 @@ func (t tree) removalNote() ui.Text {
 	return ui.Join(" · ", parts...)
 }
 
-// progress is the title of the rule under the list.
-func (v *worktreesView) progress() ui.Text {
+// tally is the title of the rule under the list, since the removable rows may be far below the screen.
+func (v *worktreesView) tally() ui.Text {
+	var parts []ui.Text
 	if selected := len(v.selection()); selected > 0 {
-		return ui.Accent.Text(text.Count(selected, "worktree") + " selected")
+		parts = append(parts, ui.Accent.Text(text.Count(selected, "worktree")+" selected"))
 	}
-	for _, r := range v.scope {
-		unjudged := func(w worktree.Worktree) bool { return !w.Main && r.verdicts[w.Path] == nil && !r.busy(w) }
-		if r.planning || r.planErr == nil && v.host.SnapshotErr == nil && slices.ContainsFunc(r.worktrees, unjudged) {
-			return ui.Dim.Text("looking for finished worktrees…")
-		}
+	if removable := len(v.offers(func(tree) bool { return true })); removable > 0 {
+		parts = append(parts, ui.Good.Text(fmt.Sprint(removable, " removable")))
 	}
-	return nil
+	if slices.ContainsFunc(v.scope, (*repoState).classifying) {
+		parts = append(parts, ui.Dim.Text("looking for finished worktrees…"))
+	}
+	return ui.Join(" · ", parts...)
 }
 
 // details spells out what the selected row has no room for.

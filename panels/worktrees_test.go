@@ -34,14 +34,14 @@ func TestRowsPaintFirstAndFinishedOnesSinkUnderTheCursor(t *testing.T) {
 	s.WaitForLine("search", "#105 ✗")
 	s.WaitFor("Pull Requests 1")
 	s.Press("k", "x")
-	t.Log(s.WaitFor("search is kept: an agent in it is not idle"))
+	s.WaitFor("search is kept: an agent in it is not idle")
 	s.Press("k", "Space")
 	s.WaitFor("fresh is kept: no work of its own")
 	s.Press("g", "x")
 	s.WaitFor("The main checkout is never removed")
 
 	s.Git(s.repo, "worktree", "add", "-q", "-b", "topic/late", s.Path("late"))
-	t.Log(s.WaitForLine("late", "topic/late"))
+	s.WaitForLine("late", "topic/late")
 }
 
 func TestRemovalAsksAndUndoBringsEverythingBack(t *testing.T) {
@@ -58,7 +58,7 @@ func TestRemovalAsksAndUndoBringsEverythingBack(t *testing.T) {
 	s.Press("Space", "j", "Space")
 	s.WaitFor("[x] csv", "[x] login", "2 worktrees selected")
 	s.Press("x")
-	t.Log(s.WaitFor("Remove 1 worktree?", "csv is kept: it has uncommitted work", "deletes branch login"))
+	s.WaitFor("Remove 1 worktree?", "csv is kept: it has uncommitted work", "deletes branch login")
 	s.Press("Enter")
 	s.WaitGone("Remove 1 worktree?")
 	s.wantThere(true, login, csv)
@@ -66,9 +66,9 @@ func TestRemovalAsksAndUndoBringsEverythingBack(t *testing.T) {
 	s.Press("k", "D")
 	s.WaitFor("1 modified, included")
 	s.Press("x")
-	t.Log(s.WaitFor("Remove 2 worktrees?", "deletes uncommitted work: 1 modified", "deletes ignored .env"))
+	s.WaitFor("Remove 2 worktrees?", "deletes uncommitted work: 1 modified", "deletes ignored .env")
 	s.Press("y")
-	t.Log(s.WaitFor("Removed 2 worktrees. u brings them back", "removable 1"))
+	s.WaitFor("Removed 2 worktrees. u brings them back", "removable 1")
 	s.wantThere(false, login, csv)
 	s.wantThere(true, other)
 	if branches := s.Git(s.repo, "branch", "--list", "login", "csv"); branches != "" {
@@ -145,7 +145,6 @@ func TestTabWidensAndNarrowsToTheSelectedRowsRepository(t *testing.T) {
 	s.WaitFor("Worktrees 1", "shop · tab for all")
 	s.Press("Tab")
 	s.inOrder("Worktrees 3", "shop", "main", "blog", "main", "post")
-	t.Log(s.Text())
 	s.Press("l")
 	s.inOrder("Pull Requests 1", "shop", "Speed up checkout", "blog  not on GitHub: no remote")
 	s.Press("h", "G")
@@ -169,12 +168,12 @@ func TestEveryPanelSurvivesATinyScreen(t *testing.T) {
 	resize("20", "5")
 	for _, step := range [][2]string{{"G", "▌[ ] login"}, {"x", "Remove 1"}, {"y", "Removed"}, {"U", "▌login"}, {"h", "main"}, {"l", "▌#5 漢字"}, {"n", "pull requests 1"}} {
 		s.Press(step[0])
-		t.Log(s.WaitFor(step[1]))
+		s.WaitFor(step[1])
 	}
 	resize("1", "1")
 	s.Press("W", "l", "n", "?", "Enter")
 	resize("150", "12")
-	t.Log(s.WaitFor("Sources", "It has no text"))
+	s.WaitFor("Sources", "It has no text")
 }
 
 func TestOutsideARepositoryEachPanelSaysSo(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"syscall"
 
 	"ccmux/internal/store"
 )
@@ -88,8 +89,10 @@ func (h *Host) Change(doing string, alter func(progress func(string)) error, don
 	c, settled := &change{doing: doing}, store.RideOut()
 	h.changes = append(h.changes, c)
 	h.running.Add(1)
+	altered := h.closeOnTerm()
 	h.Go(func() {
 		defer h.running.Done()
+		defer altered()
 		err := errors.New("it was interrupted")
 		defer func() {
 			h.Post(func() {
@@ -102,6 +105,21 @@ func (h *Host) Change(doing string, alter func(progress func(string)) error, don
 		}()
 		err = alter(func(step string) { h.Post(func() { c.doing = step }) })
 	})
+}
+
+// closeOnTerm makes SIGTERM close the host, and not end the process, until stop is called. tmux sends it to a popup that it closes.
+func (h *Host) closeOnTerm() (stop func()) {
+	terms := make(chan os.Signal, 1)
+	signal.Notify(terms, syscall.SIGTERM)
+	go func() {
+		for range terms {
+			h.Post(h.Quit)
+		}
+	}()
+	return func() {
+		signal.Stop(terms)
+		close(terms)
+	}
 }
 
 func (h *Host) finishChanges() {
