@@ -61,6 +61,7 @@ func TestTaskDoneTakesOnlyWhatIsTheTasks(t *testing.T) {
 	w.Ccmux(repo, "task", "done", "missing", "--force")
 	pruned := startTask(w, repo, "pruned")
 	w.Git(repo, "worktree", "remove", pruned.Path)
+	w.Git(repo, "worktree", "add", "-q", "--detach", w.Path("elsewhere/pruned"))
 	wantTasks(w)
 }
 
@@ -88,6 +89,7 @@ func TestTaskGC(t *testing.T) {
 	}
 	w.Write(dirs["dirty"]+"/draft.txt", "draft\n")
 	wantAllOf(w, w.Ccmux(repo, "task", "gc", "--all"), "Nothing to prune") // their agents still run
+	wantTaskRefusal(w, dirs["open"], "name merged or open", "done", "--force", "--pane", w.Tmux("display-message", "-p", "-t", "=merged:", "#{pane_id}"))
 	w.KillServer()
 	testenv.Eventually(t, "two tasks to be offered", func() bool { return strings.Count(w.Ccmux(repo, "task", "gc", "--dry-run"), "deletes branch") == 2 })
 	wantTaskRefusal(w, repo, "confirmation", "gc")

@@ -17,7 +17,10 @@ func remoteWorld(t *testing.T) (w *testenv.World, repo string, sshd *testenv.SSH
 	repo = w.Repo("shop")
 	w.Commit(repo, ".gitignore", ".env\nnode_modules/\n")
 	w.Origin(repo)
-	return w, repo, w.SSHD(func(far *testenv.World) { far.ScriptedAgent("claude") })
+	return w, repo, w.SSHD(func(far *testenv.World) {
+		far.ScriptedAgent("claude")
+		far.Setenv("SSH_AUTH_SOCK", far.Path("forwarded"))
+	})
 }
 
 func TestRemoteTaskOutlivesItsLink(t *testing.T) {
@@ -41,6 +44,9 @@ func TestRemoteTaskOutlivesItsLink(t *testing.T) {
 	screen := task.screen(w)
 	screen.WaitFor("scripted agent")
 	task.say(w, "before")
+	if target, _ := os.Readlink(task.Path + "/.git/ccmux-ssh"); target != far.Path("forwarded") || !slices.Contains(launch.Env, "SSH_AUTH_SOCK="+task.Path+"/.git/ccmux-ssh") {
+		t.Errorf("the agent cannot reach a forwarded ssh agent: the link leads to %q", target)
+	}
 
 	sshd.Cut()
 	t.Log(screen.WaitFor("no link to devbox", "Next try in 2s"))
@@ -169,6 +175,7 @@ case "$*" in
 	name=${3#--name=}
 	[ "$name" != over-quota ] || { echo "too many VMs" >&2; exit 1; }
 	touch "vms/$name" booting
+	[ "$name" != ccmux-42 ] || { echo "connection lost" >&2; exit 255; }
 	echo '{"vm_name":"'$name'","ssh_dest":"vm+'$name'@vm.exe.xyz","ssh_port":22}' ;;
 "exe.dev ls --json")
 	echo '{"vms":['"$(ls vms | sed 's/.*/{"vm_name":"&","status":"running","ssh_dest":"vm+&@vm.exe.xyz"}/' | paste -sd,)"']}' ;;
@@ -194,7 +201,12 @@ func TestExeDevProvider(t *testing.T) {
 		t.Errorf("the machines left are %q", got)
 	}
 
-	startTask(w, repo, "42", "--remote=exedev")
+	// This one is made, but the answer is lost.
+	wantTaskRefusal(w, repo, "`ccmux task resume 42` tries again", "start", "42", "--remote=exedev")
+	w.Ccmux(repo, "task", "resume", "42", "--detach")
+	sshd.Far.WaitForLaunches("claude", 2)
+	w.Must(os.Rename(task.Path, task.Path+"-moved"))
+	wantTaskRefusal(w, repo, "may have been moved", "done", "42", "--force")
 	sshd.Cut()
 	wantTaskRefusal(w, repo, "cannot be checked", "done", "42", "--force")
 	w.Must(os.Remove(w.Path("exe/vms/ccmux-42")))

@@ -33,7 +33,7 @@ func (v *sessions) Keys() []ui.Key {
 }
 
 func (v *sessions) enterKey() ui.Key {
-	const help = "Jump to the session; on a group, collapse or open it"
+	const help = "Jump to the session, or resume the task; on a group, collapse or open it"
 	if row, ok := v.Current(); ok && row.Level == ui.Group {
 		return ui.Key{Keys: "enter", Footer: "fold", Menu: "Collapse or open", Help: help, Do: v.ToggleFold}
 	}

@@ -50,7 +50,11 @@ func (v *sessions) withTasks(rows []row) []row {
 		group := item.Value.GroupKey()
 		at := slices.IndexFunc(rows, func(r row) bool { return r.ID == group })
 		if at < 0 {
-			at, rows = len(rows), append(rows, row{ID: group, Value: item.Value, Level: ui.Group, Cells: []ui.Text{ui.Strong.Text(item.Value.Group())}})
+			heading := row{ID: group, Value: item.Value, Level: ui.Group, Cells: []ui.Text{ui.Strong.Text(item.Value.Group())}}
+			if slices.ContainsFunc(rows, func(r row) bool { return r.Level == ui.Group && r.Value.Group() == item.Value.Group() }) {
+				heading.Cells = append(heading.Cells, ui.Dim.Text(text.Tilde(s.Root())))
+			}
+			at, rows = len(rows), append(rows, heading)
 		}
 		for at++; at < len(rows) && rows[at].Level == ui.Item; {
 			at++

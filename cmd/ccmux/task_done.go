@@ -9,6 +9,7 @@ import (
 
 	"ccmux/agent/session"
 	"ccmux/internal/config"
+	"ccmux/internal/store"
 	"ccmux/prune"
 	"ccmux/workflow/task"
 )
@@ -51,10 +52,7 @@ func taskToEnd(args []string) (t task.Task, snapshot session.Snapshot, err error
 		t, err = scope.find(args[0])
 		return t, snapshot, err
 	}
-	t, found := task.Current(scope.tasks, snapshot, caller().Pane, scope.checkout)
-	if !found {
-		err = errors.New("you are not in a task; name one of those that `ccmux task list` shows")
-	}
+	t, err = task.Current(scope.tasks, snapshot, caller().Pane, scope.checkout)
 	return t, snapshot, err
 }
 
@@ -88,6 +86,7 @@ func endTask(s task.Status, snapshot session.Snapshot, force, forget bool) error
 			return nil
 		}
 	}
+	defer store.RideOut()() // its own pane may have closed by the time it reports
 	if err := closing.Apply(); err != nil {
 		return err
 	}

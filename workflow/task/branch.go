@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,15 +21,15 @@ func (s *starter) nameBranch() {
 	if !slices.Contains(s.remotes, upstream) {
 		return
 	}
-	if prefix := strings.TrimSuffix(cmp.Or(s.cfg.Task.BranchPrefix, s.login()), "/"); prefix != "" {
+	if prefix := s.prefix(); prefix != "" {
 		s.task.Name = strings.TrimPrefix(s.task.Name, prefix+"/")
 		s.task.Branch = prefix + "/" + s.task.Name
 	}
 }
 
-func (s *starter) login() string {
-	if s.cfg.Task.BranchPrefix != "" {
-		return ""
+func (s *starter) prefix() string {
+	if prefix := s.cfg.Task.BranchPrefix; prefix != "" {
+		return strings.TrimSuffix(prefix, "/")
 	}
 	project, err := github.Resolve(s.task.Repo)
 	if err != nil {
@@ -69,6 +68,7 @@ func (s *starter) chooseBase() error {
 	if remote == "" || s.From == "HEAD" {
 		return nil
 	}
+	s.Progress("Fetching " + remote)
 	if err := s.task.Repo.FetchRemote(remote, fetchDeadline); err != nil {
 		s.notef("%s could not be fetched, so the base may be out of date: %v", remote, err)
 	}

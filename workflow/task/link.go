@@ -112,9 +112,12 @@ func Linked(record string) (Task, error) {
 // Attach shows the task's tmux session on its host on this process's terminal.
 // It returns when that is left or has ended, or with lost when the link fails.
 func (t Task) Attach() (lost bool) {
-	// The host may not know the terminal that a newer tmux here calls itself.
-	err := t.host().Attach(`infocmp "$TERM" >/dev/null 2>&1 || TERM=screen-256color; export TERM; exec ` +
-		text.Quote("tmux", "-u", "attach-session", "-t", "="+t.remoteSession()+":"))
+	err := t.host().Attach(strings.Join([]string{
+		`[ -z "$SSH_AUTH_SOCK" ] || ln -sf "$SSH_AUTH_SOCK" ` + text.Quote(t.Path+"/.git/ccmux-ssh"),
+		// The host may not know the terminal that a newer tmux here calls itself.
+		`infocmp "$TERM" >/dev/null 2>&1 || export TERM=screen-256color`,
+		text.Quote("exec", "tmux", "-u", "attach-session", "-t", "="+t.remoteSession()+":"),
+	}, "; "))
 	return errors.Is(err, ssh.ErrUnreachable)
 }
 

@@ -39,7 +39,10 @@ func (s Status) CloseRemote(cfg config.Config, snapshot session.Snapshot, unatte
 	case unattended && len(ignored) > 0:
 		return c, fmt.Errorf("%s is kept: ignored %s could not be brought back; leave out --force to confirm it", s.Name, text.Some(ignored, 3))
 	}
-	goes := []string{"  stops its agent on " + s.Remote.Host, "  deletes " + s.Where() + ", whose commits are all safe elsewhere"}
+	var goes []string
+	if s.Path != "" {
+		goes = []string{"  stops its agent on " + s.Remote.Host, "  deletes " + s.Where(), "    which has no uncommitted or unpushed work"}
+	}
 	if s.Remote.Made {
 		goes = append(goes, fmt.Sprintf("  destroys the machine %s at %s, with all else that is on it", s.Remote.Machine, p.name))
 	}
@@ -62,7 +65,7 @@ func (t Task) unlisted(p provider) bool {
 }
 
 func (t Task) removeRemote(cfg config.Config, p provider, confirmed []string) error {
-	unlock, err := store.Lock(t.record().Path + ".lock")
+	unlock, err := store.Lock(t.hostLock())
 	if err != nil {
 		return err
 	}
@@ -74,7 +77,7 @@ func (t Task) removeRemote(cfg config.Config, p provider, confirmed []string) er
 		}
 		return err
 	}
-	if t.Remote.Ready {
+	if t.Path != "" {
 		// Before, so that an agent that has got to work is left to it; and after, since it may write as it ends.
 		if err := check(); err != nil {
 			return err
@@ -96,7 +99,7 @@ func (t Task) removeRemote(cfg config.Config, p provider, confirmed []string) er
 
 // survey fails if the clone holds work that is nowhere else. It lists the ignored files that cannot be built again.
 func (t Task) survey(cfg config.Config) (ignored []string, err error) {
-	if !t.Remote.Ready { // no agent has run there
+	if t.Path == "" { // it never got as far as a clone
 		return nil, nil
 	}
 	start := t.Remote.Start
@@ -117,6 +120,8 @@ func (t Task) survey(cfg config.Config) (ignored []string, err error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case len(found["gone"]) > 0 && t.Remote.Made:
+		return nil, fmt.Errorf("%s is missing, and may have been moved elsewhere on the machine; put it back, or drop the task with `%s --forget` and remove the machine yourself", t.Where(), t.command("done"))
 	case len(found["changed"]) > 0:
 		return nil, fmt.Errorf("%s has uncommitted work (%s); commit and push it there, or discard it", t.Where(), text.Some(found["changed"], 3))
 	case len(found["stash"]) > 0:

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"ccmux/agent"
-	"ccmux/agent/session"
-	"ccmux/agent/spawn"
 	"ccmux/internal/config"
 	"ccmux/internal/git"
 	"ccmux/internal/github"
@@ -194,76 +192,4 @@ func (s *starter) again(t Task) (Opened, error) {
 		}
 	}
 	return Resume(t, s.Progress)
-}
-
-// startLocal gives, in place of a new task, the one that turns out to hold the worktree already.
-func (s *starter) startLocal() (opened Opened, holder Task, err error) {
-	tasks, _ := All()
-	request := spawn.Request{Dir: s.task.Path}
-	if !s.task.IsWorkspace() {
-		made, err := s.makeWorktree()
-		if err != nil {
-			return Opened{}, Task{}, err
-		}
-		if at := slices.IndexFunc(tasks, func(t Task) bool { return !t.IsRemote() && t.Path == made.Path }); at >= 0 && !made.New() {
-			return Opened{}, tasks[at], nil
-		}
-		s.task.Name = firstFree(s.task.Name, func(name string) bool {
-			return slices.ContainsFunc(tasks, func(t Task) bool { return t.Repo == made.Repo && t.Name == name && t.Path != made.Path })
-		})
-		// Handed on, so that spawn sets it up as it does any new worktree.
-		request = spawn.Request{Dir: s.Dir, Worktree: &spawn.Worktree{Name: "task", Make: func(worktree.Spec) (worktree.Created, error) { return made, nil }}}
-	}
-	snapshot, err := session.Take(s.cfg)
-	if err != nil {
-		return Opened{}, Task{}, err
-	}
-	s.task.Conversation = s.task.ownConversation(tasks, snapshot.Sessions)
-	if s.source != nil {
-		request.Prompt = s.followSource(snapshot)
-	}
-	request.Conversation = s.task.Conversation
-	opened, err = s.task.In(snapshot).open(s.agent, request)
-	opened.New = true
-	return opened, Task{}, err
-}
-
-func (s *starter) makeWorktree() (made worktree.Created, err error) {
-	unlock, err := s.task.Repo.Lock()
-	if err != nil {
-		return made, err
-	}
-	defer unlock()
-	var notes []string
-	if s.source != nil {
-		made, notes, err = s.source.Open(s.spec)
-	} else {
-		made, err = worktree.Create(s.spec)
-	}
-	switch s.notes = append(s.notes, notes...); {
-	case err != nil:
-		return made, err
-	case made.Main:
-		return made, fmt.Errorf("%s is checked out in the main checkout, which cannot be a task; `ccmux task here` starts its conversation there", made.Branch)
-	case !made.Choice.NewBranch && s.From != "":
-		s.notef("%s was there already, so it does not start from %s", made.Name, s.From)
-	}
-	s.task.Name = cmp.Or(s.task.Name, made.Branch, made.Name)
-	s.task.Branch, s.task.Path, s.task.GitDir = made.Branch, made.Path, made.GitDir
-	s.task.Base, err = s.baseOf(made.Choice)
-	return made, err
-}
-
-// followSource takes up the conversation that opened the pull request, or else gives a prompt that tells a new one about it.
-func (s *starter) followSource(snapshot session.Snapshot) (prompt string) {
-	if s.source.Unreached != nil || len(s.task.In(snapshot).Agents) > 0 {
-		return ""
-	}
-	if s.agent.KeepsClaudeFiles() {
-		s.task.Conversation = cmp.Or(s.task.linkedConversation(s.source.URL), s.task.Conversation)
-	}
-	if len(s.agent.PromptArgs) == 0 || agent.FindTranscript(s.task.claudeDir(), s.task.Path, s.task.Conversation) != "" {
-		return ""
-	}
-	return spawn.SeededPrompt(*s.source, "")
 }

@@ -2,6 +2,8 @@ package task
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 
 	"ccmux/agent/session"
@@ -91,16 +93,19 @@ func (s Status) paneRunning(command string) string {
 	return ""
 }
 
-// Current finds the task that a command is run from: by its checkout, or else by its pane, which may be empty.
-func Current(tasks []Task, snapshot session.Snapshot, pane string, checkout git.Checkout) (Task, bool) {
-	at := slices.IndexFunc(tasks, func(t Task) bool { return !t.IsRemote() && t.Path == checkout.Path })
-	if own := slices.IndexFunc(snapshot.Panes, func(p tmuxctl.Pane) bool { return p.ID == pane }); at < 0 && own >= 0 {
-		at = slices.IndexFunc(tasks, func(t Task) bool { return t.owns(snapshot.Panes[own], t.ID()) })
+// Current finds the task that a command is run from, by its pane, which may be empty, and its checkout.
+func Current(tasks []Task, snapshot session.Snapshot, pane string, checkout git.Checkout) (Task, error) {
+	own := slices.IndexFunc(snapshot.Panes, func(p tmuxctl.Pane) bool { return p.ID == pane })
+	found := slices.DeleteFunc(slices.Clone(tasks), func(t Task) bool {
+		return (t.IsRemote() || t.Path != checkout.Path) && (own < 0 || !t.owns(snapshot.Panes[own], t.ID()))
+	})
+	switch len(found) {
+	case 0:
+		return Task{}, errors.New("you are not in a task; name one of those that `ccmux task list` shows")
+	case 1:
+		return found[0], nil
 	}
-	if at < 0 {
-		return Task{}, false
-	}
-	return tasks[at], true
+	return Task{}, fmt.Errorf("you are in the tmux session of one task and the worktree of another; name %s or %s", found[0].Name, found[1].Name)
 }
 
 // Present lays what runs now over what was recorded: a tmux session may have been renamed, and /clear begins another conversation.

@@ -102,7 +102,13 @@ func (t Task) record() store.File[Task] { return recordAt(filepath.Join(recordsD
 
 func (t Task) save() error { return t.record().Save(t) }
 
-func (t Task) drop() error { return os.Remove(t.record().Path) }
+func (t Task) drop() error {
+	_ = os.Remove(t.hostLock()) // a local task has none
+	return os.Remove(t.record().Path)
+}
+
+// hostLock is held while a remote task's machine, clone or agent is being made or removed.
+func (t Task) hostLock() string { return t.record().Path + ".lock" }
 
 // lockNames is held from choosing a task's names until they are in use.
 func lockNames() (unlock func(), err error) { return store.Lock(filepath.Join(recordsDir(), "lock")) }
@@ -121,7 +127,7 @@ func All() ([]Task, error) {
 		}
 		t, unread := recordAt(filepath.Join(recordsDir(), entry.Name())).Load()
 		// The record of a worktree that was pruned is kept, so that restoring it brings the task back.
-		if pruned := t.GitDir != "" && absent(t.Path) && absent(t.GitDir); unread == nil && t.Name != "" && !pruned {
+		if pruned := t.GitDir != "" && absent(t.Path) && !t.HasWorktree(); unread == nil && t.Name != "" && !pruned {
 			tasks = append(tasks, t)
 		}
 		err = errors.Join(err, unread)

@@ -1,6 +1,5 @@
 # Comes before each script. Given: id, dir, session.
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE CDPATH TMUX
-export GIT_TERMINAL_PROMPT=0 GIT_OPTIONAL_LOCKS=0
 
 fail() {
 	printf '%s\n' "$*" >&2

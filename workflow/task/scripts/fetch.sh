@@ -1,5 +1,6 @@
 # Fetches the remotes, and names each that it could not. Given: origin, upstream, name, email.
 enter
+export GIT_TERMINAL_PROMPT=0
 fetch() {
 	[ -n "$2" ] || return 0
 	git config "remote.$1.url" >/dev/null || git remote add -- "$1" "$2" || exit

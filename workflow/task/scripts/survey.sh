@@ -1,9 +1,10 @@
 # Prints what deleting the clone would lose, a line each. Given: start, a commit that is safe elsewhere, or nothing.
-if [ ! -e "$dir" ] && [ -d "$(dirname "$dir")" ]; then
+if [ ! -e "$dir" ]; then
 	echo "gone"
 	exit
 fi
 enter
+export GIT_OPTIONAL_LOCKS=0
 
 # Status, the stash and the commits that no remote has, for one checkout.
 survey() {

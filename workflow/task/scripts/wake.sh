@@ -8,6 +8,8 @@ if tmux list-panes -s -t "=$session:" -F '#{?pane_dead,,#{@ccmux-agent}}' 2>/dev
 fi
 # A login shell, since the agent's PATH and its own credentials are in the user's profile there.
 set -- -e "CCMUX_LAUNCHER=$file" "${SHELL:-/bin/sh}" -l -c 'exec sh "$CCMUX_LAUNCHER"' \; set-option -p -t "=$session:" @ccmux-agent 1
+# A forwarded ssh agent lasts as long as one connection. Each link points this name at its own.
+[ -z "$SSH_AUTH_SOCK" ] || set -- -e "SSH_AUTH_SOCK=$dir/.git/ccmux-ssh" "$@"
 if tmux has-session -t "=$session:" 2>/dev/null; then
 	tmux new-window -t "=$session:" "$@"
 else
