@@ -18,6 +18,9 @@ type Event struct {
 	// Source is why a conversation starts: startup, resume, clear, compact or fork.
 	Source string `json:"source"`
 	Prompt string `json:"prompt"`
+	// PromptID and ToolUse are the same for every hook that hears one event.
+	PromptID string `json:"prompt_id"`
+	ToolUse  string `json:"tool_use_id"`
 
 	Tool      string          `json:"tool_name"`
 	ToolInput json.RawMessage `json:"tool_input"`
@@ -31,6 +34,8 @@ type Event struct {
 	Reply string `json:"last_assistant_message"`
 	// Continued means that a hook has already kept this turn from stopping.
 	Continued bool `json:"stop_hook_active"`
+	// Background lists the tasks that go on after a stop.
+	Background []json.RawMessage `json:"background_tasks"`
 }
 
 // ReadEvent reads one event. It does not wait for the end of the input.

@@ -79,7 +79,7 @@ func archiveEntry(c git.Checkout, s Status) (string, error) {
 	fmt.Fprintf(&out, "## %s %s: %s\n\n- **Level:** %s\n- **Verdict:** %s\n\n### Requirements\n\n", archivedEntry, timestamp(time.Now()), s.Goal, cmp.Or(s.Level, "not given"), s.Explained())
 	findings := map[string]string{}
 	for _, f := range s.Last.Findings {
-		findings[f.ID] = " → " + f.Outcome()
+		findings[f.ID] = " → " + cmp.Or(f.Lacks, "met")
 	}
 	for _, req := range s.Plan.Requirements {
 		fmt.Fprintf(&out, "- %s: %s%s\n", req.ID, req.Text, findings[req.ID])
@@ -117,6 +117,3 @@ func (s Status) Explained() string {
 	}
 	return fmt.Sprintf("%s (%s)", s.Verdict, timestamp(s.Last.At))
 }
-
-// Outcome is "met", or what the requirement lacks.
-func (f Finding) Outcome() string { return cmp.Or(f.Lacks, "met") }

@@ -60,7 +60,7 @@ func commitsByTask(tasks []Task, commits []commit) (byTask map[string][]commit, 
 }
 
 // baseOf finds the commit that a plan's work began from: where its branch left
-// the default one or, on the default branch, where the plan was first checked or
+// its base or, on the default branch, where the plan was first checked or
 // its first task committed. It is empty for work that began with the repository.
 func baseOf(c git.Checkout, plan Plan, r record) (string, error) {
 	trunk, err := worktree.DefaultBranch(c.Repo)
@@ -68,8 +68,11 @@ func baseOf(c git.Checkout, plan Plan, r record) (string, error) {
 	if err != nil || tip == "" {
 		return "", err
 	}
-	if trunk.Ref != "" && c.Branch() != trunk.Name {
-		if base, err := c.Git().Output("merge-base", trunk.Ref, "HEAD"); err == nil && base != tip {
+	for _, from := range []string{worktree.CutFrom(c), trunk.Ref} {
+		if from == "" || c.Branch() == trunk.Name {
+			continue
+		}
+		if base, err := c.Git().Output("merge-base", "--end-of-options", from, "HEAD"); err == nil && base != tip {
 			return base, nil
 		}
 	}

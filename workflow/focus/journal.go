@@ -137,3 +137,11 @@ func isEntry(entry []line, kind string) bool {
 	first, _, _ := strings.Cut(words(entry[0].text), " ")
 	return entry[0].heading > 0 && strings.EqualFold(first, kind)
 }
+
+// Where says in a sentence what became of the entry.
+func (e Entry) Where() string {
+	if e.Committed {
+		return "Committed to " + e.File + "."
+	}
+	return "Written to " + e.File + ", and not committed, since git ignores it."
+}

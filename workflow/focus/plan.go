@@ -59,13 +59,19 @@ func (p Plan) Open() []Task {
 	return slices.DeleteFunc(slices.Clone(p.Tasks), func(t Task) bool { return t.Done })
 }
 
-// Task finds a task by its number.
-func (p Plan) Task(number string) (Task, error) {
-	at := slices.IndexFunc(p.Tasks, func(t Task) bool { return t.Number == number })
-	if at < 0 {
-		return Task{}, fmt.Errorf("the plan has no Task %s; give the number in a task's heading", number)
+// Pick finds tasks by their numbers. With none, it gives them all.
+func (p Plan) Pick(numbers ...string) (tasks []Task, err error) {
+	if len(numbers) == 0 {
+		return p.Tasks, nil
 	}
-	return p.Tasks[at], nil
+	for _, number := range numbers {
+		at := slices.IndexFunc(p.Tasks, func(t Task) bool { return t.Number == number })
+		if at < 0 {
+			return nil, fmt.Errorf("the plan has no Task %s; give the number in a task's heading", number)
+		}
+		tasks = append(tasks, p.Tasks[at])
+	}
+	return tasks, nil
 }
 
 // position is "3/7 tasks done, now Task 4: Add the route".

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,7 @@ import (
 const (
 	folder     = ".focus"
 	PlanFile   = folder + "/plan.md"
-	logFile    = folder + "/log.md"
+	LogFile    = folder + "/log.md"
 	memoryFile = folder + "/memory.md"
 	journalDir = folder + "/journal"
 )
@@ -32,10 +33,23 @@ const largestFile = 16 << 20
 // ErrNoPlan is the answer for a checkout that has no plan.
 var ErrNoPlan = errors.New("there is no plan in " + PlanFile)
 
+// Locate finds the checkout that holds dir. Outside a repository, a folder
+// with a .focus/ stands in for one, for all that needs no git.
+func Locate(dir string) (git.Checkout, error) {
+	c, err := git.Locate(dir)
+	if errors.Is(err, git.ErrNotRepo) && inUse(filepath.Clean(dir)) {
+		c.Path, err = git.Resolve(dir)
+	}
+	return c, err
+}
+
 func pathIn(c git.Checkout, name string) string { return filepath.Join(c.Path, name) }
 
 // statePath is in the checkout's own git directory, where no branch can bring a verdict with it.
 func statePath(c git.Checkout, name string) string {
+	if c.GitDir == "" {
+		return filepath.Join(store.UserDir(), "focus", shortHash(c.Path), name)
+	}
 	return filepath.Join(c.GitDir, "ccmux", "focus", name)
 }
 
@@ -48,7 +62,16 @@ func read(c git.Checkout, name string) (string, error) {
 	case info.Size() > largestFile:
 		return "", fmt.Errorf("%s is %s, and Focus reads at most %s; shorten it", name, text.Size(info.Size()), text.Size(largestFile))
 	}
+	if target, err := git.Resolve(pathIn(c, name)); err == nil && !text.Within(target, c.Path) && committed(c, name) {
+		return "", fmt.Errorf("%s is a committed link that leads out of the checkout, and Focus quotes no such file to a model; replace it with a file", name)
+	}
 	return text.ReadFile(pathIn(c, name))
+}
+
+// committed reports whether a file, or .focus itself as a link, came with the branch.
+func committed(c git.Checkout, name string) bool {
+	tracked, _ := c.Git().Fields("ls-files", "-z", "--", folder)
+	return slices.Contains(tracked, name) || slices.Contains(tracked, folder)
 }
 
 // ReadPlan gives ErrNoPlan where there is none. A plan with Problems is not an error.
@@ -71,7 +94,12 @@ func inUse(top string) bool {
 }
 
 // ignoreWorkingFiles keeps the plan and the log out of commits, without changing a file of the project's.
-func ignoreWorkingFiles(c git.Checkout) error { return worktree.Exclude(c.Repo, PlanFile, logFile) }
+func ignoreWorkingFiles(c git.Checkout) error {
+	if c.GitDir == "" {
+		return nil
+	}
+	return worktree.Exclude(c.Repo, PlanFile, LogFile)
+}
 
 // lock is the checkout's own, so that a caller may hold the repository's.
 func lock(c git.Checkout) (unlock func(), err error) {

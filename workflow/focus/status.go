@@ -1,8 +1,11 @@
 package focus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"ccmux/internal/git"
@@ -38,6 +41,15 @@ type Finding struct {
 	// Lacks is empty for a requirement that is met.
 	Lacks    string `json:"lacks,omitempty"`
 	Evidence string `json:"evidence"`
+}
+
+func (f Finding) String() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", f.ID, cmp.Or(f.Lacks, "met"), f.Evidence), ": ")
+}
+
+// Unmet lists the findings that call for more work.
+func (e Evaluation) Unmet() []Finding {
+	return slices.DeleteFunc(slices.Clone(e.Findings), func(f Finding) bool { return f.Lacks == "" })
 }
 
 // record is what Focus remembers of a checkout's plan.
