@@ -21,25 +21,27 @@ func CanRestart(s session.Session) error {
 		return fmt.Errorf("ccmux does not know how %s resumes; set agents.%[1]s.resumeCommand if it can", s.Agent.Name)
 	case s.Conversation == "":
 		return errUnknownConversation(s)
-	case s.Parked:
-		return fmt.Errorf("%s has handed its conversation to a background job, which a restart would not reach", s)
 	}
-	return nil
+	return CanStartOver(s)
 }
 
 // Restart stops a session's agent and starts it again on the same conversation,
 // with the environment that it had. It takes over the pane, unless something
 // else runs there: then it opens one beside it.
 func Restart(s session.Session) (Result, error) {
-	defer store.RideOut()()
 	if err := CanRestart(s); err != nil {
 		return Result{}, err
 	}
+	return replace(s, continuing(s.Agent, s.Cwd, s.Conversation, s.Flags))
+}
+
+func replace(s session.Session, request Request) (Result, error) {
+	defer store.RideOut()()
 	environ := s.Processes[0].Environ()
 	if !slices.ContainsFunc(environ, func(variable string) bool { return strings.HasPrefix(variable, "HOME=") }) {
 		environ = os.Environ() // it has ended, or written a title over its own
 	}
-	p, err := prepareIn(withClaudeDir(environ, s.ClaudeDir), continuing(s.Agent, s.Cwd, s.Conversation, s.Flags))
+	p, err := prepareIn(withClaudeDir(environ, s.ClaudeDir), request)
 	if err != nil {
 		return Result{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -162,4 +163,18 @@ func MayMerge(c git.Checkout) error {
 		why = "its PASS is stale, since the files or the plan have changed"
 	}
 	return fmt.Errorf("%s; run `ccmux focus evaluate` there, or merge with --unevaluated", why)
+}
+
+// Stamp changes whenever a checkout's plan or its verdict is written. It is zero where there is no plan.
+type Stamp struct{ plan, size, verdict int64 }
+
+// StampOf reads no file, so a screen can ask it for every row.
+func StampOf(c git.Checkout) (stamp Stamp) {
+	if plan, err := os.Stat(pathIn(c, PlanFile)); err == nil && c.Path != "" {
+		stamp.plan, stamp.size = plan.ModTime().UnixNano(), plan.Size()
+		if verdict, err := os.Stat(recordFile(c).Path); err == nil {
+			stamp.verdict = verdict.ModTime().UnixNano()
+		}
+	}
+	return stamp
 }
