@@ -27,6 +27,7 @@ func (v *sessions) Keys() []ui.Key {
 		v.onSession(ui.Key{Keys: "r", Menu: "Restart", Help: "Restart the agent on the same conversation"}, refusal(spawn.CanRestart), v.restart),
 		{Keys: "R", Help: "Bring back the sessions lost when tmux last stopped", Do: v.resurrect},
 		v.onSession(ui.Key{Keys: "x", Footer: "stop", Menu: "Stop", Help: "Stop the agent, after a confirmation"}, nil, v.stop),
+		v.handoffKey(),
 		{Keys: "space", Help: "Collapse or open the group", Why: v.needRow, Do: v.ToggleFold},
 		{Keys: "H", Help: "Hide or show idle sessions", Do: v.toggleIdle},
 	}, v.List.Keys()[1:])

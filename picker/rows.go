@@ -22,6 +22,7 @@ func columns() []ui.Column {
 		{Tight: true, Drop: 2}, // review
 		{Flex: 18, Drop: 3},    // prompt, or what it waits for
 		{Drop: 1, Same: true},  // agent
+		{Drop: 8},              // plan progress and verdict
 		{Right: true, Drop: 5}, // age
 	}
 }
@@ -68,7 +69,7 @@ func (v *sessions) sessionRow(s session.Session) row {
 	return row{ID: s.ID, Value: s,
 		Cells: []ui.Text{
 			state.Text(s.Glyph()), state.Text(s.Word()), ui.Plain.Text(s.Name()), prCell(pr), reviewCell(pr),
-			detail.Text(text.Line(text.Clip(s.Detail(), longestDetail))), ui.Dim.Text(s.Agent.Name), ui.Dim.Text(text.Age(s.Since)),
+			detail.Text(text.Line(text.Clip(s.Detail(), longestDetail))), ui.Dim.Text(s.Agent.Name), v.planCell(s), ui.Dim.Text(text.Age(s.Since)),
 		},
 		Search: s.Name() + " " + s.Group(),
 		Body:   strings.Join([]string{s.Branch, s.Agent.Name, s.Word(), prCell(pr).String(), pr.Title, s.WaitingFor, s.Prompt, v.screens.value[s.Pane.ID]}, "\n"),

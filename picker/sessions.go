@@ -26,6 +26,7 @@ type sessions struct {
 	follow string
 	warned map[string]bool
 
+	plans   plans
 	preview preview
 	prs     pullRequests
 	screens cache[map[string]string]
@@ -36,7 +37,7 @@ type sessions struct {
 
 func newSessions(host *ui.Host) *sessions {
 	v := &sessions{List: ui.NewList[session.Session](host, columns()...), host: host, hideIdle: host.Config.Picker.HideIdle && host.Errand.Row == "", warned: map[string]bool{}}
-	v.Folding, v.Numbered = true, true
+	v.Folding, v.Numbered, v.plans = true, true, plans{}
 	v.prs.answers = map[string]branchPRs{}
 	v.preview = preview{host: host, open: host.Config.Picker.Preview && !host.Sidebar && host.Errand.Key == "", pane: ui.Pane{Tail: true}}
 	return v

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccmux/agent"
+	"ccmux/workflow/focus"
 )
 
 func init() { commands = append(commands, hookCommand) }
@@ -42,4 +43,7 @@ func runHook(args []string) {
 
 // onEvent runs on every tool call of the named agent. What it prints, the agent reads.
 func onEvent(name string, event agent.Event) {
+	if name == "claude" {
+		_ = focus.Hook(event, os.Args, os.Stdout)
+	}
 }
