@@ -3,6 +3,7 @@ package picker
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"ccmux/agent/session"
@@ -68,7 +69,16 @@ func (v *sessions) planCell(s session.Session) ui.Text {
 	if p.value.Verdict == "" {
 		return progress
 	}
-	return ui.Join(" ", progress, tone.Text(string(p.value.Verdict)))
+	return ui.Join(" ", progress, tone.Text(v.verdictWord(p.value.Verdict)))
+}
+
+// verdictWord is a mark in a sidebar where the word would push the whole column out.
+func (v *sessions) verdictWord(verdict focus.Verdict) string {
+	const roomForName = 11
+	if v.host.Sidebar && slices.ContainsFunc(v.host.Snapshot.Sessions, func(s session.Session) bool { return len(s.Name()) > roomForName }) {
+		return map[focus.Verdict]string{focus.Pass: "✓", focus.Changes: "!", focus.Fail: "✗", focus.Stale: "~"}[verdict]
+	}
+	return string(verdict)
 }
 
 func (v *sessions) handoffKey() ui.Key {

@@ -73,6 +73,9 @@ func (h Handoff) Write(c git.Checkout) (Entry, error) {
 	if changes.Dirty() {
 		add("Uncommitted", "there are changes; see `git status`")
 	}
+	if len(block) > journalTail/2 {
+		return Entry{}, fmt.Errorf("the handoff is over %s; put the detail in a file, and name it in a note", text.Size(journalTail/2))
+	}
 	entry, err := addToJournal(c, block, "hand off "+cmp.Or(s.Current, s.Goal, "the work"))
 	if written := lastHandoff(c); err == nil && written != nil {
 		err = os.RemoveAll(receipt(c, written))

@@ -107,9 +107,6 @@ func recentJournal(c git.Checkout) []string {
 				entry = entry[:1]
 			}
 			for _, l := range slices.Backward(entry) {
-				if l.fence > 0 {
-					continue
-				}
 				if recent = append(recent, l.text); len(recent) == mostLines {
 					return recent
 				}

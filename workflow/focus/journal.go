@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -116,15 +117,30 @@ func journalFiles(c git.Checkout) (all, own []string) {
 // journalTail is as much of a journal's end as is ever quoted from.
 const journalTail = 32 << 10
 
-// readEntries splits the end of a journal file at its headings.
-func readEntries(c git.Checkout, file string) [][]line {
-	content, _ := read(c, file)
-	if len(content) > journalTail {
-		_, content, _ = strings.Cut(content[len(content)-journalTail:], "\n")
+func readTail(c git.Checkout, name string) string {
+	file, err := os.OpenInRoot(c.Path, name)
+	if err != nil {
+		return ""
 	}
-	lines, _ := scan(text.Plain(content))
-	var entries [][]line
-	for _, l := range lines {
+	defer file.Close()
+	_, err = file.Seek(-journalTail, io.SeekEnd)
+	cut := err == nil
+	raw, _ := io.ReadAll(file)
+	content, _ := text.Decode(raw)
+	if cut {
+		_, content, _ = strings.Cut(content, "\n")
+	}
+	return content
+}
+
+// readEntries splits the end of a journal file at its headings. It takes no
+// notice of code blocks, since one left open would hide every later entry.
+func readEntries(c git.Checkout, file string) (entries [][]line) {
+	for raw := range strings.Lines(readTail(c, file)) {
+		l := readMarkers(strings.TrimSpace(raw), 0)
+		if _, fence := cutFence(l.text); fence != "" || l.text == "" {
+			continue
+		}
 		if len(entries) == 0 || l.heading == 1 || l.heading == 2 {
 			entries = append(entries, nil)
 		}

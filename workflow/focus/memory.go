@@ -57,10 +57,10 @@ func (m *memory) listUnder(l line, subheading bool) (list *[]string, starts bool
 	has := func(names ...string) bool {
 		return len(title) <= 4 && slices.ContainsFunc(title, func(word string) bool { return slices.Contains(names, word) })
 	}
-	switch {
+	switch whole := strings.Join(title, " "); {
 	case has("principles", "principle"):
 		return &m.principles, true
-	case has("open", "todo", "todos"):
+	case whole == "open", has("todo", "todos"), has("open") && has("items", "item", "questions", "issues", "tasks", "threads"):
 		return &m.open, true
 	}
 	return nil, has("decisions") || l.heading > 0 && !subheading
