@@ -275,7 +275,7 @@ func TestP15WorktreeWithoutItsGitFileIsNotTakenForMain(t *testing.T) {
 	w.wantBlocked(".git file is missing")
 }
 
-func TestP19BranchThatIsTheDefaultIsNeverDeleted(t *testing.T) {
+func TestBranchThatIsTheDefaultIsNeverDeleted(t *testing.T) {
 	w := newGateWorld(t)
 	w.Git(w.main, "switch", "-qc", "elsewhere")
 	w.Git(w.dir, "switch", "-q", "main")

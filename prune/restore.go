@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -153,6 +154,9 @@ func (r *restoration) rebuild(snapshot worktree.Snapshot) error {
 	if err := snapshot.Lay(r.checkout); err != nil {
 		return err
 	}
+	if err := r.layFiltered(); err != nil {
+		return err
+	}
 	r.cloneSubmodules()
 	if err := copyEntries(r.from.path(ignoredPart), r.Path, "."); err != nil {
 		return err
@@ -161,6 +165,25 @@ func (r *restoration) rebuild(snapshot worktree.Snapshot) error {
 		return err
 	}
 	return r.refurnishBranch()
+}
+
+// layFiltered also has git read the files again, or it would call them modified for their size alone.
+func (r *restoration) layFiltered() error {
+	var names strings.Builder
+	from := r.from.path(filteredPart)
+	err := walk(from, ".", func(name string, entry fs.DirEntry) error {
+		if !entry.IsDir() {
+			names.WriteString(name + "\x00")
+		}
+		return nil
+	})
+	if err != nil || names.Len() == 0 {
+		return err
+	}
+	if err := copyEntries(from, r.Path, "."); err != nil {
+		return err
+	}
+	return r.checkout.Git().Input(names.String()).Run("update-index", "-z", "--stdin")
 }
 
 // addEmptyWorktree checks nothing out, so no hook runs and makes files that were not there.

@@ -78,6 +78,23 @@ func TestReflogsAndOwnRefsComeBackWithTheirCommits(t *testing.T) {
 	w.same("the own ref", w.Git(w.dir, "rev-parse", "refs/worktree/mark^{commit}"), marked)
 }
 
+func TestWhatACleanFilterStripsComesBack(t *testing.T) {
+	w := newGateWorld(t)
+	w.Git(w.main, "config", "filter.strip.clean", "sed /^output/d")
+	w.Commit(w.dir, ".gitattributes", "*.ipynb filter=strip\n*.bin filter=lfs\n")
+	for _, name := range []string{"runs/clean.ipynb", "edited.ipynb", "deleted.ipynb", "model.bin"} {
+		w.Commit(w.dir, name, "code\noutput of a long run\n")
+	}
+	w.Write(w.file("edited.ipynb"), "other code\noutput\n")
+	w.Must(os.Remove(w.file("deleted.ipynb")))
+	before, status := w.state(), w.Git(w.dir, "status", "--porcelain")
+	record := w.remove(w.forced()).Record
+	w.same("the copies", w.Run(record.slot().path(filteredPart), "find", ".", "-type", "f"), "./runs/clean.ipynb")
+	w.restore(record)
+	w.same("the restored worktree", w.state(), before)
+	w.same("its status", w.Git(w.dir, "status", "--porcelain"), status)
+}
+
 func TestSparseCheckoutComesBackSparse(t *testing.T) {
 	w := newGateWorld(t)
 	w.Commit(w.dir, "in/a", "a")

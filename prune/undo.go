@@ -47,9 +47,10 @@ type stored struct {
 
 // The parts of a record's folder.
 const (
-	ignoredPart = "ignored" // files of the worktree
-	gitDirPart  = "gitdir"  // files of its git directory
-	commonPart  = "common"  // files of the repository's
+	ignoredPart  = "ignored"  // files of the worktree
+	gitDirPart   = "gitdir"   // files of its git directory
+	filteredPart = "filtered" // its unchanged files that a clean filter may have stripped
+	commonPart   = "common"   // files of the repository's
 )
 
 // slot names a record's folder and refs. It begins with the moment of expiry,

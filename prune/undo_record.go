@@ -95,10 +95,31 @@ func (r *stored) saveWork(in Inspection) error {
 	snapshot, err := worktree.TakeSnapshot(checkout, worktree.SnapshotOptions{
 		Hidden: true, Ref: r.slot().refs() + "work", Message: "ccmux undo record of " + r.Name,
 	})
-	if r.Snapshot = snapshot.Commit; err == nil && snapshot.Head != r.Head {
+	if r.Snapshot = snapshot.Commit; err != nil {
+		return err
+	} else if snapshot.Head != r.Head {
 		return errHeadMoved
 	}
-	return err
+	return r.saveFiltered(checkout, snapshot)
+}
+
+// saveFiltered copies the files that git calls unchanged only after a filter has stripped them,
+// as nbstripout does a notebook's outputs. LFS and git-annex keep what they take out.
+func (r *stored) saveFiltered(c git.Checkout, snapshot worktree.Snapshot) error {
+	filtered, err := c.Git().Fields("ls-files", "-z", "--", ".", ":(exclude,attr:!filter)", ":(exclude,attr:-filter)",
+		":(exclude,attr:filter=lfs)", ":(exclude,attr:filter=annex)")
+	filtered = slices.DeleteFunc(snapshot.Untouched(filtered), func(name string) bool {
+		info, err := os.Lstat(filepath.Join(c.Path, name))
+		return err == nil && !info.Mode().IsRegular()
+	})
+	if err != nil || len(filtered) == 0 {
+		return err
+	}
+	to := r.slot().path(filteredPart)
+	if err := os.Mkdir(to, 0o700); err != nil {
+		return err
+	}
+	return copyEntries(c.Path, to, filtered...)
 }
 
 // saveHistory keeps the commits that only the worktree's reflogs and own refs reach, such as one that was amended.

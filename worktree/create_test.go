@@ -41,7 +41,7 @@ func (p project) refuse(spec worktree.Spec, because string) {
 	expect(p.T, "the repository", state(), before)
 }
 
-func TestF18ANewBranchIsCutFromTheDefaultAndTracksNothing(t *testing.T) {
+func TestG9F18ANewBranchIsCutFromTheDefaultAndTracksNothing(t *testing.T) {
 	p := newProject(t)
 	p.Origin(p.dir)
 	main := p.Git(p.dir, "rev-parse", "HEAD")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"ccmux/internal/git"
@@ -83,6 +84,12 @@ func (s Snapshot) marked(kinds ...markKind) []mark {
 
 // changes returns one mark for each path whose content is at stake.
 func (s Snapshot) changes() []mark { return s.marked(markFile, markLink, markGone) }
+
+// Untouched returns those of the paths whose content the snapshot leaves to git's checkout.
+func (s Snapshot) Untouched(paths []string) []string {
+	changed := pathSet(markPaths(s.marked(markFile, markLink, markGone, markSkipped)))
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return changed[path] })
+}
 
 // gitMode is the mode that git gives a file or link in a tree.
 func (m mark) gitMode() string {

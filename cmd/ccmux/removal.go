@@ -91,12 +91,17 @@ func recoverRepo(cmd *cobra.Command) {
 		return
 	}
 	checkout, _ := git.Locate(workDir()) // outside a repository there is nothing to settle
+	dryRun, _ := cmd.Flags().GetBool("dry-run")
+	settleRepo(checkout.Repo, dryRun)
+}
+
+func settleRepo(repo git.Repo, dryRun bool) {
 	var notices []string
-	if dryRun, _ := cmd.Flags().GetBool("dry-run"); dryRun {
-		notices = prune.Interrupted(checkout.Repo)
+	if dryRun {
+		notices = prune.Interrupted(repo)
 	} else {
 		var meter progressMeter
-		notices = prune.Recover(checkout.Repo, meter.show)
+		notices = prune.Recover(repo, meter.show)
 		meter.clear()
 	}
 	for _, notice := range notices {

@@ -82,6 +82,9 @@ func (o pruneOptions) requests() ([]prune.Request, error) {
 	}
 	var requests []prune.Request
 	for _, repo := range repos {
+		if repo != checkout.Repo { // or a half-removed worktree would pass for a missing one
+			settleRepo(repo, o.dryRun)
+		}
 		requests = append(requests, prune.Request{Repo: repo, Sessions: sessions, EndIdle: o.endIdle, CloseOwnPane: true})
 	}
 	return requests, nil
