@@ -14,6 +14,7 @@ import (
 	"unicode/utf16"
 
 	"ccmux/internal/proc"
+	"ccmux/internal/store"
 )
 
 // ClaudeDir is the folder of Claude Code's settings, state files and transcripts.
@@ -26,6 +27,11 @@ func ClaudeDirIn(getenv func(name string) string) string {
 
 // StatusDir holds the state file of each running client.
 func StatusDir(claudeDir string) string { return filepath.Join(claudeDir, "sessions") }
+
+// StatusFile is where a client keeps its Status.
+func StatusFile(claudeDir string, pid int) string {
+	return filepath.Join(StatusDir(claudeDir), strconv.Itoa(pid)+".json")
+}
 
 // Status is the state file that a Claude Code client keeps. Its format is
 // undocumented, so every field may be missing.
@@ -49,7 +55,7 @@ type Status struct {
 // ReadStatus reads the state file of a process. One left by an earlier owner
 // of the same id counts as missing: the error is then fs.ErrNotExist.
 func ReadStatus(claudeDir string, p proc.Process) (Status, error) {
-	path := filepath.Join(StatusDir(claudeDir), strconv.Itoa(p.PID)+".json")
+	path := StatusFile(claudeDir, p.PID)
 	status, err := readStatus(path)
 	// The client rewrites the file in place, so a read can catch it half done.
 	for tries := 0; err != nil && !errors.Is(err, fs.ErrNotExist) && tries < 3 && justWritten(path); tries++ {
@@ -63,7 +69,7 @@ func ReadStatus(claudeDir string, p proc.Process) (Status, error) {
 }
 
 func readStatus(path string) (Status, error) {
-	raw, err := os.ReadFile(path)
+	raw, err := store.ReadSmall(path)
 	if err != nil {
 		return Status{}, err
 	}
@@ -116,32 +122,6 @@ func (s Status) State() State {
 
 // Headless reports whether the client was started by -p or through the SDK.
 func (s Status) Headless() bool { return strings.HasPrefix(s.Entrypoint, "sdk") }
-
-// FindTranscript returns the file of a conversation, or "" when there is none,
-// as before its first prompt. It looks first among those of cwd, which may be empty.
-func FindTranscript(claudeDir, cwd, conversation string) string {
-	if conversation == "" || strings.ContainsRune(conversation, '/') {
-		return ""
-	}
-	in := func(folder string) string {
-		path := filepath.Join(claudeDir, "projects", folder, conversation+".jsonl")
-		if _, err := os.Stat(path); err != nil {
-			return ""
-		}
-		return path
-	}
-	if path := in(ProjectFolder(cwd)); path != "" {
-		return path
-	}
-	// A transcript moves when its conversation enters or leaves a worktree.
-	folders, _ := os.ReadDir(filepath.Join(claudeDir, "projects"))
-	for _, folder := range folders {
-		if path := in(folder.Name()); path != "" {
-			return path
-		}
-	}
-	return ""
-}
 
 // ProjectFolder is Claude Code's name for the folder of a directory's
 // transcripts. dir must have its symlinks resolved.

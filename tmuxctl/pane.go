@@ -17,7 +17,6 @@ type Pane struct {
 	SessionName string
 	Title       string
 	Dead        bool
-	InMode      bool // copy mode or the like, which swallows keys
 	Sidebar     bool // one of ccmux's own
 	Zoomed      bool // its window shows the active pane alone
 	// Watched means that it is the active pane of a window that a client shows.
@@ -44,7 +43,6 @@ var paneColumns = []column[Pane]{
 	{"#{session_name}", func(p *Pane, v string) { p.SessionName = v }},
 	{"#{pane_title}", func(p *Pane, v string) { p.Title = v }},
 	{"#{pane_dead}", func(p *Pane, v string) { p.Dead = v == "1" }},
-	{"#{pane_in_mode}", func(p *Pane, v string) { p.InMode = number(v) > 0 }},
 	{sidebarFormat, func(p *Pane, v string) { p.Sidebar = v == "1" }},
 	{"#{window_zoomed_flag}", func(p *Pane, v string) { p.Zoomed = v == "1" }},
 	{watchedFormat, func(p *Pane, v string) { p.Watched = v == "1" }},

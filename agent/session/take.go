@@ -46,6 +46,7 @@ type tracker struct {
 	panes     []tmuxctl.Pane
 	occupants map[identity]occupant
 	previous  map[string]Session
+	finder    *agent.Finder
 }
 
 func newTracker(cfg config.Config) *tracker {
@@ -66,6 +67,7 @@ func (t *tracker) take() (Snapshot, error) {
 // join makes a snapshot of the panes and processes last read, and the agents' files as they are now.
 func (t *tracker) join() Snapshot {
 	snapshot := Snapshot{Panes: t.panes, Processes: t.table}
+	t.finder = new(agent.Finder)
 	byPane := make([][]Session, len(t.panes))
 	met := make([]map[identity]occupant, len(t.panes))
 	var group errgroup.Group
@@ -109,7 +111,7 @@ func (t *tracker) sessionsOf(pane tmuxctl.Pane, met map[identity]occupant) []Ses
 		}
 		if found.agent.KeepsClaudeFiles() {
 			s.ClaudeDir = found.claudeDir
-			s.readClaudeFiles(found.status, t.previous[s.ID])
+			s.readClaudeFiles(found.status, t.previous[s.ID], t.finder)
 		}
 		if s.Cwd == "" {
 			s.Cwd, _ = found.main.Cwd()
@@ -122,7 +124,7 @@ func (t *tracker) sessionsOf(pane tmuxctl.Pane, met map[identity]occupant) []Ses
 	return sessions
 }
 
-func (s *Session) readClaudeFiles(status agent.Status, before Session) {
+func (s *Session) readClaudeFiles(status agent.Status, before Session, finder *agent.Finder) {
 	if s.Parked = status.ParkedJob != ""; s.Parked {
 		job, running := agent.JobStatus(s.ClaudeDir, status.ParkedJob)
 		if status.Status = ""; running {
@@ -140,7 +142,7 @@ func (s *Session) readClaudeFiles(status agent.Status, before Session) {
 		s.Transcript, s.tail = before.Transcript, before.tail
 	}
 	if s.Transcript == "" || s.tail.Update(s.Transcript) != nil {
-		s.Transcript, s.tail = agent.FindTranscript(s.ClaudeDir, s.Cwd, s.Conversation), agent.Tail{}
+		s.Transcript, s.tail = finder.Find(s.ClaudeDir, s.Cwd, s.Conversation), agent.Tail{}
 		_ = s.tail.Update(s.Transcript) // without a transcript the row only lacks its prompt
 	}
 	s.Prompt = s.tail.Prompt
@@ -156,14 +158,14 @@ func (s *Session) readClaudeFiles(status agent.Status, before Session) {
 
 // locate finds each session's checkout, once for each directory.
 func (s *Snapshot) locate() {
-	located := map[string]*Session{}
+	located, locator := map[string]*Session{}, git.NewLocator()
 	for i := range s.Sessions {
 		session := &s.Sessions[i]
 		if twin, ok := located[session.Cwd]; ok {
 			session.Cwd, session.Checkout, session.Branch = twin.Cwd, twin.Checkout, twin.Branch
 		} else if session.Cwd != "" {
 			located[session.Cwd] = session
-			session.Checkout, _ = git.Locate(session.Cwd)
+			session.Checkout, _ = locator.Locate(session.Cwd)
 			session.Branch = session.Checkout.Branch()
 			if !text.Within(session.Cwd, session.Checkout.Path) {
 				resolved, _ := git.Resolve(session.Cwd)

@@ -14,7 +14,6 @@ import (
 
 	"ccmux/agent"
 	"ccmux/internal/config"
-	"ccmux/internal/proc"
 	"ccmux/internal/store"
 )
 
@@ -62,9 +61,12 @@ func snapshots(ctx context.Context, cfg config.Config, every time.Duration, nudg
 		w.follow(nudgeDir())
 		w.follow(agent.StatusDir(w.claudeDir))
 		for full := true; ; {
-			snapshot, err := w.look(full)
-			more := yield(snapshot, err)
-			if w.note(snapshot); !more {
+			fresh, err := w.look(full)
+			more := yield(w.last, err)
+			if fresh {
+				w.note(w.last)
+			}
+			if !more {
 				return
 			}
 			if full = w.pause(ctx, every, nudge); ctx.Err() != nil {
@@ -79,7 +81,10 @@ type watcher struct {
 	files    *fsnotify.Watcher
 	events   <-chan fsnotify.Event
 	failures <-chan error
+	last     Snapshot
+	stamps   []fileStamp
 	listed   time.Time
+	joined   time.Time
 	changed  time.Time
 	// recordErr is why the record of the sessions last seen could not be kept.
 	recordErr error
@@ -120,37 +125,23 @@ func (w *watcher) drain() {
 	}
 }
 
-func (w *watcher) look(full bool) (snapshot Snapshot, err error) {
-	if !full && w.quiet() {
-		snapshot = w.join()
-	} else if snapshot, err = w.take(); err == nil {
-		w.listed = time.Now()
-	} else {
-		w.listed = time.Time{}
-	}
-	snapshot.warn(w.recordErr)
-	return snapshot, err
-}
-
-// quiet reports whether the last list of panes will do: no process on a
-// terminal has come or gone, and no row depends on its pane.
-func (w *watcher) quiet() bool {
-	if time.Since(w.listed) > relistEvery {
-		return false
-	}
-	for _, s := range w.previous {
-		if s.onScreen() {
-			return false
+// look reads no more than it must, and reports whether the snapshot is a new one.
+func (w *watcher) look(full bool) (fresh bool, err error) {
+	stamps, now := w.stampFiles(), time.Now()
+	switch {
+	case full || now.Sub(w.listed) > relistEvery || w.processesChanged():
+		if w.last, err = w.take(); err != nil {
+			now = time.Time{}
 		}
+		w.listed = now
+	case w.screensChanged() || !slices.Equal(stamps, w.stamps):
+		w.last = w.join()
+	default:
+		return false, nil
 	}
-	before := onTerminals(w.table)
-	table, err := w.table.Refresh()
-	w.table = table
-	return err == nil && slices.Equal(before, onTerminals(table))
-}
-
-func onTerminals(table proc.Table) []proc.Process {
-	return slices.DeleteFunc(table.All(), func(p proc.Process) bool { return p.Terminal == 0 })
+	w.stamps, w.joined = stamps, now
+	w.last.warn(w.recordErr)
+	return true, err
 }
 
 // note does the slower work that can wait until the snapshot has been shown.

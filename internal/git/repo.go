@@ -2,9 +2,6 @@ package git
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -108,28 +105,6 @@ func (c Checkout) Branch() string {
 	return ""
 }
 
-// Locate finds the checkout that holds dir. It reads git's files rather than
-// running git, since a session list asks it for every row, every second.
-func Locate(dir string) (Checkout, error) {
-	start, err := Resolve(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Checkout{}, fmt.Errorf("%s: %w", dir, fs.ErrNotExist)
-	} else if err != nil {
-		return Checkout{}, err
-	}
-	for at := start; ; at = filepath.Dir(at) {
-		if gitDir := gitDirOf(at); gitDir != "" {
-			return checkoutAt(at, gitDir), nil
-		}
-		if isGitDir(at) {
-			return checkoutAt("", at), nil
-		}
-		if at == filepath.Dir(at) {
-			return Checkout{}, fmt.Errorf("%s is %w", dir, ErrNotRepo)
-		}
-	}
-}
-
 // Resolve spells a path as git records it: absolute, without symlinks.
 func Resolve(path string) (string, error) {
 	absolute, err := filepath.Abs(path)
@@ -137,88 +112,4 @@ func Resolve(path string) (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(absolute)
-}
-
-func gitDirOf(top string) string {
-	dotGit := filepath.Join(top, ".git")
-	if target, ok := strings.CutPrefix(firstLine(dotGit), "gitdir: "); ok {
-		dotGit = relativeTo(top, target)
-	}
-	if !isGitDir(dotGit) {
-		return ""
-	}
-	resolved, _ := filepath.EvalSymlinks(dotGit)
-	return resolved
-}
-
-func isGitDir(dir string) bool {
-	return exists(dir, "HEAD") && (exists(dir, "commondir") || exists(dir, "objects") && exists(dir, "refs"))
-}
-
-func checkoutAt(top, gitDir string) Checkout {
-	if common := firstLine(filepath.Join(gitDir, "commondir")); common != "" {
-		common = relativeTo(gitDir, common)
-		if resolved, err := filepath.EvalSymlinks(common); err == nil {
-			common = resolved
-		}
-		return Checkout{Repo: Repo{CommonDir: common, Main: mainOf(common, "")}, Path: top, GitDir: gitDir}
-	}
-	main := mainOf(gitDir, top)
-	return Checkout{Repo: Repo{CommonDir: gitDir, Main: main}, Path: main, GitDir: gitDir}
-}
-
-// mainOf finds the main checkout. foundAt is the folder whose .git led to
-// commonDir, if any: git keeps no way back from a --separate-git-dir.
-func mainOf(commonDir, foundAt string) string {
-	bare, workTree := coreLayout(commonDir)
-	switch {
-	case bare:
-		return ""
-	case foundAt != "":
-		return foundAt
-	case workTree != "":
-		return relativeTo(commonDir, workTree)
-	case filepath.Base(commonDir) == ".git":
-		return filepath.Dir(commonDir)
-	}
-	return ""
-}
-
-// coreLayout reads core.bare and core.worktree as git itself writes them.
-func coreLayout(commonDir string) (bare bool, workTree string) {
-	for _, name := range []string{"config", "config.worktree"} {
-		raw, _ := os.ReadFile(filepath.Join(commonDir, name))
-		inCore := false
-		for line := range strings.Lines(string(raw)) {
-			key, value, _ := strings.Cut(line, "=")
-			key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
-			switch {
-			case strings.HasPrefix(key, "["):
-				inCore = key == "[core]"
-			case inCore && key == "bare":
-				bare = strings.EqualFold(value, "true")
-			case inCore && key == "worktree":
-				workTree = strings.Trim(value, `"`)
-			}
-		}
-	}
-	return bare, workTree
-}
-
-func relativeTo(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-// firstLine reads one of git's one-line files; a missing one is empty.
-func firstLine(path string) string {
-	raw, _ := os.ReadFile(path)
-	return strings.TrimRight(string(raw), "\r\n")
-}
-
-func exists(dir, name string) bool {
-	_, err := os.Lstat(filepath.Join(dir, name))
-	return err == nil
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"ccmux/internal/store"
 )
 
 // tick is the unit of times in /proc, whatever the kernel's own frequency.
@@ -100,7 +102,7 @@ func (p Process) Cwd() (string, error) {
 func file(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
 func words(path string) []string {
-	raw, _ := os.ReadFile(path)
+	raw, _ := store.ReadSmall(path)
 	if raw = bytes.TrimRight(raw, "\x00"); len(raw) == 0 {
 		return nil
 	}
