@@ -91,3 +91,27 @@ func fill(template []string, pairs ...string) []string {
 	}
 	return args
 }
+
+// Resumed reads from a command line the id of the conversation that it resumes, or "".
+func (a Agent) Resumed(argv []string) string {
+	const shortestID = 8 // shorter ones are words such as "latest", or places in a list
+	upTo := slices.IndexFunc(a.ResumeCommand, func(arg string) bool { return strings.Contains(arg, "{id}") })
+	forks := a.CanFork() && !slices.ContainsFunc(a.ForkCommand, func(arg string) bool { return !strings.Contains(arg, "{") && !slices.Contains(argv, arg) })
+	for i := 1; upTo >= 0 && !forks && i+upTo < len(argv) && argv[i] != "--"; i++ {
+		prefix, _, _ := strings.Cut(a.ResumeCommand[upTo], "{id}")
+		id, ok := strings.CutPrefix(argv[i+upTo], prefix)
+		if ok && slices.Equal(argv[i:i+upTo], a.ResumeCommand[:upTo]) && len(id) >= shortestID && id[0] != '-' {
+			return id
+		}
+	}
+	return ""
+}
+
+// WasGivenPrompt reports whether a command line ends as one with a first prompt does.
+func (a Agent) WasGivenPrompt(argv []string) bool {
+	n := len(a.PromptArgs)
+	return n > 0 && len(argv) > n && slices.EqualFunc(a.PromptArgs, argv[len(argv)-n:], func(pattern, arg string) bool {
+		prefix, _, holds := strings.Cut(pattern, "{prompt}")
+		return arg == pattern || holds && strings.HasPrefix(arg, prefix) && (prefix != "" || n > 1)
+	})
+}

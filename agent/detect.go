@@ -37,7 +37,9 @@ func (a Agent) fit(program string) int {
 		return 3
 	case name == filepath.Base(a.Bin) && !slices.Contains([]string{"env", "npx", "bunx", "uvx", "ssh", "docker"}, name):
 		return 2
-	case slices.ContainsFunc(a.Processes, func(part string) bool { return strings.Contains(part, "/") && strings.Contains(program, part) }):
+	case slices.ContainsFunc(a.Processes, func(part string) bool {
+		return strings.Contains(part, "/") && strings.Contains(program+"/", strings.TrimSuffix(part, "/")+"/")
+	}):
 		return 1
 	}
 	return 0
@@ -67,17 +69,18 @@ func script(args []string) (path string, rest []string) {
 }
 
 func (a Agent) headless(args []string) bool {
-	for i, arg := range args {
-		if arg == "--" {
-			break
-		}
-		if strings.HasPrefix(arg, "-") {
-			arg, _, _ = strings.Cut(arg, "=")
-		} else if i > 0 {
-			continue
-		}
-		if slices.Contains(a.HeadlessArgs, arg) {
+	// A word is a subcommand only while it cannot be a prompt, or the value of an unknown flag.
+	subcommand := true
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		name, _, attached := strings.Cut(args[i], "=")
+		switch isFlag := strings.HasPrefix(name, "-"); {
+		case isFlag && slices.Contains(a.HeadlessArgs, name), subcommand && slices.Contains(a.HeadlessArgs, args[i]):
 			return true
+		case isFlag && attached, slices.Contains(a.KeptFlags, name), slices.Contains(a.InteractiveArgs, name):
+		case slices.Contains(a.KeptFlags, name+" X"):
+			i++
+		default:
+			subcommand = false
 		}
 	}
 	return false

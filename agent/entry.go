@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// entry is one line of a Claude Code transcript.
+// entry is one line of a transcript, in the shape that Claude Code gives it.
 type entry struct {
 	Type      string    `json:"type"`
 	Time      time.Time `json:"timestamp"`
@@ -24,6 +24,10 @@ type entry struct {
 	Message struct {
 		Model   string  `json:"model"`
 		Content content `json:"content"`
+
+		Role       string `json:"role"`
+		StopReason string `json:"stopReason"`
+		Error      string `json:"errorMessage"`
 	} `json:"message"`
 	Attachment struct {
 		Type   string  `json:"type"`
@@ -31,6 +35,12 @@ type entry struct {
 		Prompt content `json:"prompt"`
 	} `json:"attachment"`
 	LastPrompt string `json:"lastPrompt"`
+
+	// These are other agents'; see recast.
+	Payload codexEvent `json:"payload"`
+	Content content    `json:"content"`
+	Typed   content    `json:"displayContent"`
+	aborted bool
 }
 
 type block struct {
@@ -56,7 +66,7 @@ func (c *content) UnmarshalJSON(raw []byte) error {
 func (c content) text() string {
 	var parts []string
 	for _, b := range c {
-		if b.Type == "text" {
+		if b.Text != "" && (b.Type == "" || strings.EqualFold(b.Type, "text")) {
 			parts = append(parts, b.Text)
 		}
 	}
@@ -78,7 +88,12 @@ func has(line []byte, mark string) bool {
 }
 
 func mayBePrompt(line []byte) bool {
-	return has(line, userMark) && !has(line, resultMark) || has(line, queuedMark)
+	return has(line, userMark) && !has(line, resultMark) || has(line, queuedMark) ||
+		mayBeCodex(line, `"UserMessage"`, `"user_message"`, `"turn_aborted"`)
+}
+
+func mayBeReply(line []byte) bool {
+	return has(line, assistantMark) || has(line, `"gemini"`) || mayBeCodex(line, `"AgentMessage"`, `"agent_message"`)
 }
 
 // decode gives the zero entry for a line that is half written, or a subagent's.
@@ -87,12 +102,13 @@ func decode(line []byte) entry {
 	if json.Unmarshal(line, &e) != nil || e.Sidechain {
 		return entry{}
 	}
+	e.recast()
 	return e
 }
 
 var (
 	machineMade = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\A\s*<(command-|local-command-|bash-|task-notification|system-reminder)`)
+		return regexp.MustCompile(`\A\s*<(command-|local-command-|bash-|task-notification|system-reminder|session_context|hook_context)`)
 	})
 	pasteTags = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?pasted_content[^>]*>\n?`) })
 )
@@ -106,6 +122,11 @@ func (e entry) prompt() string {
 	case e.Type == "user" && !e.Meta && !e.Summary && !e.interrupted() && cmp.Or(e.Origin.Kind, "human") == "human":
 		said = e.Message.Content.text()
 	}
+	return byAPerson(said)
+}
+
+// byAPerson gives "" for a turn that the client made up.
+func byAPerson(said string) string {
 	if strings.Contains(said, "<") {
 		if machineMade().MatchString(said) {
 			return ""
@@ -124,7 +145,7 @@ func (e entry) reply() string {
 }
 
 func (e entry) interrupted() bool {
-	return e.Type == "user" && strings.HasPrefix(e.Message.Content.text(), "[Request interrupted")
+	return e.aborted || e.Type == "user" && strings.HasPrefix(e.Message.Content.text(), "[Request interrupted")
 }
 
 // describe words a tool call as "Bash: npm test".

@@ -45,7 +45,7 @@ func (t *Tail) Update(path string) error {
 	t.lastLine = from
 	err = backwards(file, from, size, func(line []byte, offset int64) bool {
 		t.lastLine = max(t.lastLine, offset)
-		if mayBePrompt(line) || !dated && has(line, assistantMark) || noted == "" && has(line, lastPromptMark) {
+		if mayBePrompt(line) || !dated && mayBeReply(line) || noted == "" && has(line, lastPromptMark) {
 			e := decode(line)
 			prompt, noted = e.prompt(), cmp.Or(noted, e.LastPrompt)
 			switch {
@@ -109,7 +109,7 @@ func LastTurns(path string, n int) ([]Turn, error) {
 	var turns []Turn
 	var turn Turn
 	err = backwards(file, 0, size, func(line []byte, _ int64) bool {
-		if mayBePrompt(line) || turn.Reply == "" && has(line, assistantMark) {
+		if mayBePrompt(line) || turn.Reply == "" && mayBeReply(line) {
 			e := decode(line)
 			turn = Turn{Prompt: e.prompt(), Reply: cmp.Or(turn.Reply, e.reply())}
 		}

@@ -16,6 +16,8 @@ type Client struct {
 	SessionID string
 	Pane      string // the pane it has in focus
 	Activity  time.Time
+	// Focused is false once its terminal has said that the user is elsewhere, which needs the focus-events option.
+	Focused bool
 }
 
 var clientColumns = []column[Client]{
@@ -23,6 +25,7 @@ var clientColumns = []column[Client]{
 	{"#{session_id}", func(c *Client, v string) { c.SessionID = v }},
 	{"#{pane_id}", func(c *Client, v string) { c.Pane = v }},
 	{"#{client_activity}", func(c *Client, v string) { c.Activity = moment(v) }},
+	{"#{||:#{m:*focused*,#{client_flags}},#{m:3.2*,#{version}}}", func(c *Client, v string) { c.Focused = v == "1" }}, // 3.2 may not tell
 }
 
 // Clients lists the attached terminals, the last one typed in first.

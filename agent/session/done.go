@@ -40,9 +40,9 @@ func (s *Snapshot) flagDone() {
 }
 
 func (s Session) hasUnseenResult() bool {
-	if s.Transcript == "" {
+	if s.Transcript == "" && s.marker.State != agent.Idle {
 		return s.Pane.Unseen == s.ID
 	}
 	// History that came with a resume or a fork is no new result.
-	return s.tail.Answered.After(s.Pane.LookedAt) && s.tail.Answered.After(s.Processes[0].Started())
+	return s.answeredAt().After(s.Pane.LookedAt) && s.answeredAt().After(s.Processes[0].Started())
 }

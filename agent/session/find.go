@@ -19,6 +19,7 @@ type occupant struct {
 	isAgent    bool
 	headless   bool
 	flags      []string
+	resumed    string
 
 	claudeDir string
 	// status is the last state file that could be read.
@@ -43,7 +44,7 @@ func (t *tracker) occupantOf(p proc.Process) occupant {
 		argv := p.Argv()
 		o.identified = len(argv) > 0 // in the middle of an exec it has its new name and no arguments yet
 		o.agent, o.headless, o.isAgent = t.agents.Identify(argv)
-		o.flags = o.agent.FlagsToKeep(argv)
+		o.flags, o.resumed = o.agent.FlagsToKeep(argv), o.agent.Resumed(argv)
 		o.claudeDir = t.claudeDir
 	}
 	if o.isAgent && o.agent.KeepsClaudeFiles() && !o.headless {

@@ -12,8 +12,8 @@ const startupDialog = "start-up dialog"
 // onScreen reports whether the state has to come from the pane, and the pane shows the agent.
 func (s Session) onScreen() bool { return !s.reported && s.Foreground && !s.Parked }
 
-// readScreens gives a state to the sessions that reported none: by title, and
-// then by screen. All the screens that are needed are captured in one call.
+// readScreens gives a state to the sessions that reported none: by title, then by
+// marker and screen. All the screens that are needed are captured in one call.
 func (s *Snapshot) readScreens() {
 	var unsure []*Session
 	var panes []string
@@ -26,6 +26,8 @@ func (s *Snapshot) readScreens() {
 		session.State = session.Agent.TitleState(session.Pane.Title)
 		if session.Agent.ReadsScreen(session.State) {
 			unsure, panes = append(unsure, session), append(panes, session.Pane.ID)
+		} else if session.State == agent.Unknown {
+			session.State = session.Agent.Weigh(session.marker, agent.Unknown)
 		}
 	}
 	screens := tmuxctl.Capture{}.Screens(panes)
@@ -35,7 +37,7 @@ func (s *Snapshot) readScreens() {
 		case session.Agent.AtStartupDialog(screen):
 			session.State, session.WaitingFor = agent.Waiting, startupDialog
 		case session.State == agent.Unknown:
-			session.State = session.Agent.ScreenState(screen)
+			session.State = session.Agent.Weigh(session.marker, session.Agent.ScreenState(screen))
 		}
 	}
 }
@@ -45,7 +47,7 @@ func (t *tracker) date(sessions []Session) {
 	for i := range sessions {
 		s := &sessions[i]
 		switch before, known := t.previous[s.ID]; {
-		case s.reported || s.State == agent.Unknown:
+		case s.reported || s.State == agent.Unknown || s.dateByMarker():
 		case s.WaitingFor == startupDialog && !known:
 			s.Since = s.Processes[0].Started()
 		case before.State == s.State:

@@ -44,6 +44,7 @@ func Send(cfg config.Config, s Session, prompt string) error {
 	if err := paste(before, prompt); err != nil {
 		return err
 	}
+	time.Sleep(time.Duration(s.Agent.EnterDelayMs) * time.Millisecond)
 	// A working agent can have raised a dialog meanwhile, which Enter would approve.
 	if before, err = ready(cfg, s); err != nil {
 		return fmt.Errorf("the text was pasted but not sent: %w", err)
@@ -82,13 +83,12 @@ func ready(cfg config.Config, s Session) (Session, error) {
 // its state, or to take up the prompt on its command line. It looks ready before it is.
 func (s Session) starting() bool {
 	if !s.reported {
-		return s.Agent.KeepsClaudeFiles() && s.State == agent.Idle && time.Since(s.Processes[0].Started()) < startPatience
+		return s.State == agent.Idle && time.Since(s.Processes[0].Started()) < startPatience && (s.Agent.KeepsClaudeFiles() || s.awaitsFirstPrompt())
 	}
 	if !s.firstIdle || time.Since(s.Since) > startPatience || s.tail.Answered.After(s.Processes[0].Started()) {
 		return false
 	}
-	argv := s.Processes[0].Argv()
-	return len(argv) > 2 && argv[len(argv)-2] == "--"
+	return s.Agent.WasGivenPrompt(s.Processes[0].Argv())
 }
 
 func (s Session) tookPrompt(before Session, sent time.Time) bool {
@@ -96,5 +96,6 @@ func (s Session) tookPrompt(before Session, sent time.Time) bool {
 		return !s.reported || s.tail.Size != before.tail.Size
 	}
 	// A quick turn can be over between two looks, or before the client has written that it began.
-	return s.State == agent.Working || s.State == agent.Waiting || s.reported && s.Since.After(before.Since) || s.tail.Answered.After(sent)
+	return s.State == agent.Working || s.State == agent.Waiting || s.reported && s.Since.After(before.Since) ||
+		s.answeredAt().After(before.answeredAt()) || s.tail.Answered.After(sent)
 }

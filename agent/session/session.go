@@ -59,6 +59,7 @@ type Session struct {
 	// firstIdle is set while a client is in the idle state that it started in.
 	firstIdle bool
 	tail      agent.Tail
+	marker    agent.Marker
 }
 
 // Name is what a row calls the session: its linked worktree, else its branch, else its folder.

@@ -113,6 +113,7 @@ func (t *tracker) sessionsOf(pane tmuxctl.Pane, met map[identity]occupant) []Ses
 			s.ClaudeDir = found.claudeDir
 			s.readClaudeFiles(found.status, t.previous[s.ID], t.finder)
 		}
+		s.readMarker(found, t.previous[s.ID])
 		if s.Cwd == "" {
 			s.Cwd, _ = found.main.Cwd()
 		}

@@ -31,7 +31,7 @@ func errUnknownConversation(s session.Session) error {
 	if s.Agent.KeepsClaudeFiles() {
 		return fmt.Errorf("%s has not said which conversation it holds; let it finish starting, and answer any dialog", s)
 	}
-	return fmt.Errorf("ccmux cannot tell which conversation %s holds; `ccmux setup` installs the hooks that report it", s)
+	return fmt.Errorf("ccmux cannot tell which conversation %s holds; the hooks of `ccmux setup` report it from its first prompt on", s)
 }
 
 // Source finds what a REF would fork: a running session, or else the stored

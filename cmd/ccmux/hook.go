@@ -35,8 +35,13 @@ func isHook(args []string) bool {
 // runHook never returns, and always exits 0: an agent takes anything else for an error or a denial.
 func runHook(args []string) {
 	defer os.Exit(0) // runs during a panic too, before it is printed
+	if len(args) == 2 && args[0] == sequelFlag {
+		runSequel(args[1])
+		return
+	}
 	time.AfterFunc(hookPatience, func() { os.Exit(0) })
 	if event, err := agent.ReadEvent(os.Stdin); err == nil && len(args) > 0 {
+		hear(args[0], event)
 		onEvent(args[0], event)
 	}
 }

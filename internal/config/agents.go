@@ -22,7 +22,9 @@ type Agent struct {
 
 	Processes    []string `toml:"processes" doc:"Names of its executable or script, besides that of bin. One with a slash matches a part of the path."`
 	HeadlessArgs []string `toml:"batchArgs" doc:"Flags, or subcommands in first place, with which it runs no interactive session."`
-	Files        string   `toml:"files" oneof:"claude none" doc:"The kind of state file and transcript that it keeps."`
+	Files        string   `toml:"files" oneof:"claude codex opencode none" doc:"The agent whose files it keeps: Claude Code's state files and transcripts, Codex's open transcript or OpenCode's database."`
+	Hooks        string   `toml:"hooks" oneof:"claude codex opencode gemini pi copilot cursor omp none" doc:"The agent whose hooks it runs."`
+	Untried      bool     `toml:"untried" doc:"Its definition has not been checked against the real program."`
 
 	WaitingTitle []string `toml:"waitingTitle" doc:"Patterns in the pane's title that mean it is waiting for you."`
 	WorkingTitle []string `toml:"workingTitle" doc:"Patterns in the pane's title that mean it is working."`
@@ -36,11 +38,13 @@ type Agent struct {
 	DraftLine     []string `toml:"draftLine" doc:"Patterns in the line up to the cursor that mean its prompt box holds unsent text."`
 	StashKeys     []string `toml:"stashKeys" doc:"Keys, by their tmux names, that set unsent text aside until the next prompt is sent."`
 	StashedScreen []string `toml:"stashedScreen" doc:"Patterns at the bottom of the screen that mean some text is set aside already."`
+	EnterDelayMs  int      `toml:"enterDelayMs" doc:"How many milliseconds must pass after a paste before it takes Enter to send the prompt."`
 	PasteInPieces bool     `toml:"pasteInPieces" doc:"Send a prompt as many short pastes, because it treats a long one as quoted material."`
 }
 
 func builtInAgents() map[string]Agent {
 	return map[string]Agent{
+		"codex": codex(), "opencode": openCode(), "gemini": gemini(), "pi": pi(), "copilot": copilot(), "cursor": cursor(), "omp": omp(),
 		// Checked against Claude Code 2.1.358.
 		"claude": {
 			Bin:           "claude",
@@ -49,7 +53,7 @@ func builtInAgents() map[string]Agent {
 			ResumeCommand: []string{"--resume", "{id}"},
 			ForkCommand:   []string{"--resume", "{transcript}", "--fork-session"},
 			YoloArgs:      []string{"--dangerously-skip-permissions"},
-			PadPrompt:     []string{`\A/[^/\s]*(\s|\z)`},
+			PadPrompt:     []string{slashCommand},
 			Processes:     []string{"claude", "claude.exe", "/claude/versions/", "/@anthropic-ai/claude-code/cli.js"},
 			KeptFlags: []string{
 				"--model X", "--fallback-model X", "--effort X", "--agent X", "--agents X", "--permission-mode X",
@@ -66,6 +70,7 @@ func builtInAgents() map[string]Agent {
 			Model: "haiku", TerminalQuarantineMs: 800,
 
 			Files:         "claude",
+			Hooks:         "claude",
 			StartupScreen: []string{`yes, I trust this folder`, `do you want to use this API key\?`},
 			WaitingScreen: []string{`do you want to (proceed|create|make|overwrite)\b.*\?`, `would you like to proceed\?`, `enter to (select|confirm)`},
 			WorkingScreen: []string{`esc to interrupt`},

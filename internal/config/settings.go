@@ -33,6 +33,8 @@ type Config struct {
 
 	Editor Editor `toml:"editor"`
 
+	Notify Notify `toml:"notify"`
+
 	Agents map[string]Agent `toml:"agents"`
 
 	// Warnings names each key that was ignored, with its file and line.
@@ -96,6 +98,8 @@ func Defaults() Config {
 		Picker: Picker{Theme: "terminal"},
 
 		Sidebar: Sidebar{Width: 30, Position: "left"},
+
+		Notify: Notify{Waiting: true, Finished: true},
 
 		Agents: builtInAgents(),
 

@@ -65,7 +65,23 @@ func (f File[T]) Load() (T, error) {
 }
 
 // Save replaces the stored value. Readers see the old one or the new one.
-func (f File[T]) Save(value T) error {
+func (f File[T]) Save(value T) error { return f.save(value, WriteFile) }
+
+// SaveFleeting is Save without the wait for the disk, for a value that means nothing after a reboot.
+func (f File[T]) SaveFleeting(value T) error {
+	return f.save(value, func(path string, raw []byte) error {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		draft := fmt.Sprintf("%s.%d", path, os.Getpid())
+		if err := os.WriteFile(draft, raw, 0o600); err != nil {
+			return err
+		}
+		return os.Rename(draft, path)
+	})
+}
+
+func (f File[T]) save(value T, write func(path string, raw []byte) error) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
@@ -78,7 +94,7 @@ func (f File[T]) Save(value T) error {
 	if old, err := os.ReadFile(f.Path); err == nil && bytes.Equal(old, raw) {
 		return nil
 	}
-	return WriteFile(f.Path, raw)
+	return write(f.Path, raw)
 }
 
 // Update changes the stored value under a lock. If change fails, nothing is saved.

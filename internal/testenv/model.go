@@ -106,22 +106,15 @@ func (m *Model) WaitFor(prompt string) Request {
 }
 
 func (m *Model) serve(out http.ResponseWriter, in *http.Request) {
+	if m.serveOthers(out, in) {
+		return
+	}
 	request, err := readRequest(in)
 	if err != nil || in.URL.Path != "/v1/messages" {
 		http.NotFound(out, in)
 		return
 	}
-	m.mu.Lock()
-	m.requests = append(m.requests, request)
-	rule, released := m.rule, m.released
-	m.mu.Unlock()
-
-	reply := usualReply(request)
-	if rule != nil {
-		if own, ok := rule(request); ok {
-			reply = own
-		}
-	}
+	reply, released := m.decide(request)
 	if reply.Status != 0 {
 		http.Error(out, `{"type":"error","error":{"type":"invalid_request_error","message":"made-up failure"}}`, reply.Status)
 		return
@@ -136,7 +129,21 @@ func (m *Model) serve(out http.ResponseWriter, in *http.Request) {
 			return
 		}
 	}
-	reply.stream(out)
+	reply.fitted(request).stream(out)
+}
+
+// decide records a request and picks its reply, which if held waits for released.
+func (m *Model) decide(request Request) (reply Reply, released <-chan struct{}) {
+	m.mu.Lock()
+	m.requests = append(m.requests, request)
+	rule, released := m.rule, m.released
+	m.mu.Unlock()
+	if rule != nil {
+		if own, ok := rule(request); ok {
+			return own, released
+		}
+	}
+	return usualReply(request), released
 }
 
 func usualReply(request Request) Reply {

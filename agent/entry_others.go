@@ -1,0 +1,73 @@
+package agent
+
+import "strings"
+
+// The lines of Codex, Gemini CLI and Pi have shapes that no other has, so one
+// reader takes them all and recasts each as Claude Code would have written it.
+
+// codexEvent is the payload of a line of type event_msg. Older versions write Message, newer ones Item.
+type codexEvent struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+	Item    struct {
+		Type    string  `json:"type"`
+		Content content `json:"content"`
+	} `json:"item"`
+}
+
+func (e *entry) recast() {
+	switch e.Type {
+	case "event_msg":
+		e.recastCodex()
+	case "message": // Pi
+		e.Type = e.Message.Role
+		if e.Message.StopReason == "aborted" && e.Message.Content.text() == "" {
+			e.Type, e.aborted = "user", true
+		} else if e.Message.StopReason == "error" && e.Message.Error != "" {
+			e.Message.Content = content{{Type: "text", Text: e.Message.Error}}
+		}
+	case "gemini":
+		e.Type, e.Message.Content = "assistant", e.Content
+	case "user":
+		if e.Content != nil { // Gemini, which keeps what was typed apart once it has added files to it
+			if e.Message.Content = e.Content; e.Typed != nil {
+				e.Message.Content = e.Typed
+			}
+		}
+	}
+}
+
+func (e *entry) recastCodex() {
+	event := e.Payload
+	e.Message.Content = append(event.Item.Content, block{Type: "text", Text: event.Message})
+	switch {
+	case event.Type == "turn_aborted":
+		e.Type, e.aborted = "user", true
+	case event.Type == "user_message", event.Item.Type == "UserMessage":
+		e.Type = "user"
+	case event.Type == "agent_message", event.Item.Type == "AgentMessage":
+		e.Type = "assistant"
+	}
+}
+
+func mayBeCodex(line []byte, marks ...string) bool {
+	if !has(line[:min(len(line), 128)], `"event_msg"`) {
+		return false
+	}
+	for _, mark := range marks {
+		if has(line, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+// CodexConversation reads the id from the name of one of Codex's transcripts: rollout-TIME-ID.jsonl.
+func CodexConversation(path string) (id string, ok bool) {
+	const idLength = 36
+	name, isLog := strings.CutSuffix(path[strings.LastIndexByte(path, '/')+1:], ".jsonl")
+	if !isLog || !strings.HasPrefix(name, "rollout-") || len(name) < idLength {
+		return "", false
+	}
+	return name[len(name)-idLength:], true
+}

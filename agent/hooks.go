@@ -1,0 +1,153 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccmux/internal/store"
+)
+
+// hookSite is where one kind of agent looks for hooks: a JSON file with a list of events, or a plugin of ccmux's own.
+type hookSite struct {
+	home string
+	file HookFile
+	// events may each have a matcher after a space.
+	events []string
+	plugin string
+}
+
+func (a Agent) site() (hookSite, bool) {
+	in := func(variable, underHome string) string {
+		return cmp.Or(os.Getenv(variable), filepath.Join(os.Getenv("HOME"), underHome))
+	}
+	var site hookSite
+	switch a.Hooks {
+	case "claude":
+		site = hookSite{home: ClaudeDir(), file: HookFile{Path: "settings.json"}, events: []string{
+			"SessionStart", "UserPromptSubmit", "PermissionRequest", "Notification elicitation_dialog", "PostToolUse", "Stop", "StopFailure", "SessionEnd",
+		}}
+	case "codex":
+		site = hookSite{home: in("CODEX_HOME", ".codex"), file: HookFile{Path: "hooks.json"}, events: []string{
+			"SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop", "Interrupt", "SessionEnd",
+		}}
+	case "gemini":
+		site = hookSite{home: filepath.Join(in("GEMINI_CLI_HOME", ""), ".gemini"), file: HookFile{Path: "settings.json", comments: true}, events: []string{
+			"SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd",
+		}}
+	case "copilot":
+		// Events named in this case are sent in the form that the other agents use.
+		site = hookSite{home: in("COPILOT_HOME", ".copilot"), file: HookFile{Path: "hooks/ccmux.json", flat: true}, events: []string{
+			"SessionStart", "UserPromptSubmit", "Notification", "PostToolUse", "Stop", "SessionEnd",
+		}}
+	case "cursor":
+		site = hookSite{home: in("", ".cursor"), file: HookFile{Path: "hooks.json", flat: true}, events: []string{
+			"sessionStart", "beforeSubmitPrompt", "stop", "sessionEnd",
+		}}
+	case "opencode":
+		home := filepath.Join(filepath.Dir(store.XDGDir("XDG_CONFIG_HOME", ".config")), "opencode")
+		site = hookSite{home: home, file: HookFile{Path: "plugin/ccmux.js"}, plugin: openCodePlugin}
+	case "pi":
+		site = hookSite{home: in("PI_CODING_AGENT_DIR", ".pi/agent"), file: HookFile{Path: "extensions/ccmux.js"}, plugin: piPlugin}
+	case "omp":
+		site = hookSite{home: in("", ".omp/agent"), file: HookFile{Path: "extensions/ccmux.js"}, plugin: piPlugin}
+	}
+	site.file.Path = filepath.Join(site.home, site.file.Path)
+	return site, site.home != ""
+}
+
+// HooksTellAll reports whether every change of state comes with an event, Esc and answers included.
+func (a Agent) HooksTellAll() bool {
+	return a.Hooks == "opencode" || a.Hooks == "pi" || a.Hooks == "omp"
+}
+
+// HookPath is the file that `ccmux setup` writes for the agent, or "" if it knows of none.
+func (a Agent) HookPath() string {
+	if site, ok := a.site(); ok {
+		return site.file.Path
+	}
+	return ""
+}
+
+// Present reports whether the agent is on PATH, or has left its folder of settings.
+func (a Agent) Present() bool {
+	site, _ := a.site()
+	_, noProgram := a.Path()
+	_, noFolder := os.Stat(site.home)
+	return noProgram == nil || noFolder == nil
+}
+
+// Installation is how an agent's hooks stand.
+type Installation string
+
+// Outdated hooks lack an event, or run a ccmux other than this one.
+const (
+	Installed    Installation = "installed"
+	NotInstalled Installation = "not installed"
+	Outdated     Installation = "out of date"
+)
+
+// HookStatus compares the agent's hooks with those that InstallHooks would write.
+func (a Agent) HookStatus() (Installation, error) {
+	site, ok := a.site()
+	if !ok {
+		return NotInstalled, a.errNoHooks()
+	}
+	if site.plugin != "" {
+		return site.pluginStatus(a.Hooks)
+	}
+	have, err := site.file.Installed()
+	if len(have) == 0 {
+		return NotInstalled, err
+	}
+	want, err := site.hooks(a.Hooks)
+	if len(have) != len(want) || slices.ContainsFunc(want, func(hook Hook) bool { return !slices.Contains(have, hook) }) {
+		return Outdated, err
+	}
+	return Installed, err
+}
+
+// InstallHooks adds ccmux's hooks to the user's settings of the agent, or brings them up to date.
+func (a Agent) InstallHooks() (changed bool, err error) {
+	site, ok := a.site()
+	if !ok {
+		return false, a.errNoHooks()
+	}
+	if site.plugin != "" {
+		return site.installPlugin(a.Hooks)
+	}
+	hooks, err := site.hooks(a.Hooks)
+	if err != nil {
+		return false, err
+	}
+	return site.file.Set(hooks)
+}
+
+// RemoveHooks undoes InstallHooks.
+func (a Agent) RemoveHooks() (changed bool, err error) {
+	site, ok := a.site()
+	if !ok {
+		return false, a.errNoHooks()
+	}
+	if site.plugin != "" {
+		return site.removePlugin(a.Hooks)
+	}
+	return site.file.Set(nil)
+}
+
+func (a Agent) errNoHooks() error {
+	return fmt.Errorf("ccmux does not know where %s looks for hooks; set agents.%[1]s.hooks if it is like a built-in agent", a.Name)
+}
+
+func (s hookSite) hooks(agent string) ([]Hook, error) {
+	command, err := HookCommand(agent)
+	var hooks []Hook
+	for _, event := range s.events {
+		name, matcher, _ := strings.Cut(event, " ")
+		hooks = append(hooks, Hook{Event: name, Matcher: matcher, Command: command})
+	}
+	return hooks, err
+}

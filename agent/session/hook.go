@@ -1,0 +1,112 @@
+package session
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"ccmux/agent"
+	"ccmux/internal/config"
+	"ccmux/internal/proc"
+)
+
+// followPatience covers the agent's other hooks, which can hold back the end of a turn for as long as a test run.
+const followPatience = 10 * time.Minute
+
+// Sequel is the part of a hook's work that asks tmux or waits, and so is done after the agent has been let go.
+type Sequel struct {
+	Process proc.Process
+	Kind    agent.Kind
+	ByUser  bool
+	// Since is that of the marker, which another event will replace.
+	Since time.Time
+}
+
+// Hear notes an event in the marker of the agent that runs this hook. It
+// reports whether there is a sequel; a tool call in the middle of a turn has none.
+func Hear(cfg config.Config, name string, event agent.Event) (Sequel, bool) {
+	kind := event.Kind()
+	if kind == agent.Ignored {
+		return Sequel{}, false
+	}
+	a, p, ok := agent.All(cfg).Caller(name)
+	if !ok {
+		return Sequel{}, false
+	}
+	// Without its marker a session is still read from its pane, and the record is still worth keeping.
+	before, after, _ := a.Mark(p, event)
+	if before != after && !a.KeepsClaudeFiles() {
+		Nudge()
+	}
+	routine := before == after && kind != agent.Ended && kind != agent.Started || kind == agent.Progressed && before.Conversation == after.Conversation && before.Start == p.Start
+	return Sequel{Process: p, Kind: kind, ByUser: event.ByUser(), Since: after.Since}, !routine
+}
+
+// Run brings the record of the sessions last seen up to date, and sends the notification that the event calls for.
+func (q Sequel) Run(cfg config.Config) error {
+	// An agent may keep its variables from its hooks.
+	for _, p := range proc.Ancestors(q.Process.PID) {
+		if os.Getenv("TMUX") == "" {
+			_ = os.Setenv("TMUX", p.Getenv("TMUX"))
+		}
+	}
+	if os.Getenv("TMUX") == "" {
+		return nil
+	}
+	if q.Kind == agent.Ended {
+		return q.noteEnd(cfg)
+	}
+	snapshot, err := Glance(cfg)
+	at := slices.IndexFunc(snapshot.Sessions, func(s Session) bool { return slices.ContainsFunc(s.Processes, q.isSender) })
+	if err != nil || at < 0 {
+		return err
+	}
+	switch s := snapshot.Sessions[at]; {
+	case q.Kind == agent.Started:
+		agent.SweepMarkers()
+		if s.Agent.KeepsClaudeFiles() {
+			time.Sleep(settling) // the state file names the conversation after the hook does
+			_, err = Glance(cfg)
+		}
+	case q.Kind == agent.Asked && cfg.Notify.Waiting:
+		err = q.announce(cfg, s, agent.Waiting)
+	case q.Kind == agent.Finished && cfg.Notify.Finished:
+		err = q.announce(cfg, s, agent.Idle)
+	}
+	return err
+}
+
+func (q Sequel) isSender(p proc.Process) bool {
+	return p.PID == q.Process.PID && p.Start == q.Process.Start
+}
+
+// noteEnd looks once the agent has gone, which takes it off the record if tmux lives on.
+func (q Sequel) noteEnd(cfg config.Config) error {
+	for deadline := time.Now().Add(stopGrace); q.Process.Alive() && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	agent.SweepMarkers()
+	if !q.ByUser {
+		return Note(cfg)
+	}
+	_, err := Take(cfg)
+	return err
+}
+
+// announce believes the event only once the session bears it out: another hook
+// may answer the dialog or continue the turn, and a subagent may still be at work.
+func (q Sequel) announce(cfg config.Config, s Session, want agent.State) error {
+	if !cfg.Notify.Enabled() {
+		return nil
+	}
+	overtaken := func() bool { return agent.ReadMarker(q.Process).Since.After(q.Since) }
+	ctx, cancel := context.WithTimeout(context.Background(), followPatience)
+	defer cancel()
+	time.Sleep(settling)
+	now, err := follow(ctx, cfg, []Session{s}, pollEvery, func(s Session) bool { return overtaken() || s.reached("") })
+	if err != nil || overtaken() || now[0].State != want {
+		return err
+	}
+	return notify(cfg.Notify, now[0])
+}

@@ -1,0 +1,168 @@
+package config
+
+// slashCommand is a first word such as /model, as opposed to a path such as /etc/hosts.
+const slashCommand = `\A/[^/\s]*(\s|\z)`
+
+// Checked against Codex 0.177.4.
+func codex() Agent {
+	return Agent{
+		Bin: "codex",
+		// Its shared background server would run the hooks of every pane as those of the first.
+		InteractiveArgs: []string{"--no-daemon"},
+		PromptArgs:      []string{"--", "{prompt}"},
+		ResumeCommand:   []string{"resume", "{id}", "--cd", "."},
+		ForkCommand:     []string{"fork", "{id}", "--cd", "."},
+		YoloArgs:        []string{"--dangerously-bypass-approvals-and-sandbox"},
+		KeptFlags: []string{
+			"-c X", "--config X", "--enable X", "--disable X", "-m X", "--model X", "--oss", "--local-provider X", "-p X", "--profile X",
+			"-s X", "--sandbox X", "-a X", "--ask-for-approval X", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo",
+			"--dangerously-bypass-hook-trust", "--add-dir X", "--search", "--no-alt-screen",
+		},
+		PadPrompt: []string{`\A!`},
+		Processes: []string{"codex", "/@openai/codex/bin/codex.js"},
+		HeadlessArgs: []string{
+			"-h", "--help", "-V", "--version", "exec", "e", "review", "login", "logout", "mcp", "mcp-server", "plugin", "app-server",
+			"remote-control", "completion", "update", "doctor", "sandbox", "debug", "queue", "archive", "delete", "unarchive",
+			"exec-server", "features", "help",
+		},
+		Files: "codex", Hooks: "codex",
+		// An idle title is only the topic, which any program could have left.
+		WaitingTitle:  []string{`^\[ [!.] \] action required`},
+		WorkingTitle:  []string{`^[\x{2801}-\x{28ff}] `},
+		StartupScreen: []string{`^› \d\. (trust and continue|review hooks|trust all and continue|continue without trusting)`, `^ +1\. trust and continue`},
+		WaitingScreen: []string{`^ +(press )?enter (to )?(confirm|continue|select|submit)\b.*\besc\b`},
+		WorkingScreen: []string{`\(\d[\dhms ]* • esc to interrupt\)`},
+		IdleScreen:    []string{`^─+\n›`, `\? for shortcuts`},
+		DraftLine:     []string{`^› .`, `^!`, `^  `},
+	}
+}
+
+// Checked against OpenCode 1.19.5.
+func openCode() Agent {
+	return Agent{
+		Bin:           "opencode",
+		PromptArgs:    []string{"--prompt={prompt}"},
+		ResumeCommand: []string{"-s", "{id}"},
+		ForkCommand:   []string{"-s", "{id}", "--fork"},
+		YoloArgs:      []string{"--auto"},
+		KeptFlags:     []string{"-m X", "--model X", "--agent X", "--auto", "--pure", "--mini", "--port X", "--hostname X"},
+		PadPrompt:     []string{slashCommand},
+		Processes:     []string{"opencode", "opencode.exe", ".opencode"},
+		HeadlessArgs: []string{
+			"-h", "--help", "-v", "--version", "run", "serve", "web", "acp", "mcp", "debug", "providers", "auth", "agent", "upgrade",
+			"uninstall", "models", "stats", "export", "import", "github", "session", "plugin", "db", "completion",
+		},
+		Files: "opencode", Hooks: "opencode",
+		WaitingScreen: []string{`┃ +allow once +allow always`, `┃ .*\besc dismiss`, `┃ .*\benter confirm`},
+		WorkingScreen: []string{`^[^┃]*\besc (again to )?interrupt\b`},
+		IdleScreen:    []string{`ctrl\+p commands`},
+		DraftLine:     []string{`┃  .`},
+	}
+}
+
+// Checked against Gemini CLI 0.72.0.
+func gemini() Agent {
+	return Agent{
+		Bin:           "gemini",
+		PromptArgs:    []string{"--prompt-interactive={prompt}"},
+		ResumeCommand: []string{"--resume", "{id}"},
+		YoloArgs:      []string{"--yolo"},
+		KeptFlags: []string{
+			"-m X", "--model X", "-s", "--sandbox", "-y", "--yolo", "--approval-mode X", "--skip-trust", "--policy X...", "--admin-policy X...",
+			"--allowed-mcp-server-names X...", "--allowed-tools X...", "-e X...", "--extensions X...", "--include-directories X...", "--screen-reader",
+		},
+		PadPrompt: []string{slashCommand},
+		Processes: []string{"gemini", "/@google/gemini-cli/"},
+		HeadlessArgs: []string{
+			"-p", "--prompt", "-h", "--help", "-v", "--version", "--acp", "--experimental-acp", "-l", "--list-extensions", "--list-models",
+			"--list-sessions", "--delete-session", "mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma", "models",
+		},
+		Hooks:         "gemini",
+		WaitingTitle:  []string{`^✋`},
+		WorkingTitle:  []string{`^[✦⏲]`},
+		IdleTitle:     []string{`^◇ +ready`},
+		StartupScreen: []string{`│[ ●]+\d\. (trust folder|don't trust|use gemini api key)`},
+		WaitingScreen: []string{`│[ ●]+1\. allow once`, `│.*\benter to (select|submit)`},
+		WorkingScreen: []string{`\(esc to cancel, \d`},
+		IdleScreen:    []string{`type your message or @path`, `▄\n [>*] .*\n▀+\n workspace`},
+		DraftLine:     []string{`^ [>*] .`, `^ !`, `^   `},
+		EnterDelayMs:  250,
+	}
+}
+
+// Checked against Pi 0.73.1.
+func pi() Agent {
+	return Agent{
+		Bin:           "pi",
+		PromptArgs:    []string{"{prompt}"},
+		ResumeCommand: []string{"--session", "{id}"},
+		ForkCommand:   []string{"--fork", "{transcript}"},
+		KeptFlags: []string{
+			"--provider X", "--model X", "--models X", "--thinking X", "--system-prompt X", "--append-system-prompt X", "--session-dir X",
+			"--tools X", "-t X", "--no-tools", "-nt", "--no-builtin-tools", "-nbt", "--extension X", "-e X", "--no-extensions", "-ne",
+			"--skill X", "--no-skills", "-ns", "--no-context-files", "-nc", "--offline",
+		},
+		PadPrompt: []string{`\A[-@]`, slashCommand},
+		Processes: []string{"pi", "/@mariozechner/pi-coding-agent/"},
+		HeadlessArgs: []string{
+			"-p", "--print", "--mode", "--export", "--list-models", "-h", "--help", "-v", "--version",
+			"install", "remove", "uninstall", "update", "list", "config",
+		},
+		Hooks:         "pi",
+		WaitingScreen: []string{`^ .*\benter (to )?(select|submit)\b`, `^→ `},
+		WorkingScreen: []string{`^ [\x{2801}-\x{28ff}] \w.*\.\.\.`},
+		IdleScreen:    []string{`[\d?]%?/[\d.]+[kM]\b`},
+		DraftLine:     []string{`.`},
+	}
+}
+
+// From its documentation; never run.
+func copilot() Agent {
+	return Agent{
+		Bin:           "copilot",
+		Untried:       true,
+		PromptArgs:    []string{"--interactive={prompt}"},
+		ResumeCommand: []string{"--resume={id}"},
+		Processes:     []string{"copilot", "/@github/copilot/"},
+		HeadlessArgs:  []string{"-p", "--prompt", "-h", "--help", "-v", "--version"},
+		Hooks:         "copilot",
+		StartupScreen: []string{`do you trust the files in this folder\?`},
+		WaitingScreen: []string{`do you want to (run this command|allow this access)\?`},
+		WorkingScreen: []string{`esc interrupt`},
+	}
+}
+
+// From what its users report; never run. Its other name, agent, is too common to count by itself.
+func cursor() Agent {
+	return Agent{
+		Bin:           "cursor-agent",
+		Untried:       true,
+		PromptArgs:    []string{"{prompt}"},
+		ResumeCommand: []string{"--resume", "{id}"},
+		PadPrompt:     []string{`\A-`},
+		Processes:     []string{"cursor-agent", "/cursor-agent/versions/", "/.local/bin/agent"},
+		HeadlessArgs:  []string{"-p", "--print", "-h", "--help", "-v", "--version"},
+		Hooks:         "cursor",
+		WaitingScreen: []string{`run this command\?`, `allow this web fetch\?`},
+		WorkingScreen: []string{`ctrl\+c to stop`},
+	}
+}
+
+// From its documentation; never run.
+func omp() Agent {
+	return Agent{
+		Bin:           "omp",
+		Untried:       true,
+		PromptArgs:    []string{"--", "{prompt}"},
+		ResumeCommand: []string{"--resume", "{id}"},
+		PadPrompt:     []string{`\A@`, slashCommand},
+		Processes:     []string{"omp", "/@oh-my-pi/pi-coding-agent/"},
+		HeadlessArgs:  []string{"-p", "--print", "-h", "--help", "-v", "--version"},
+		Hooks:         "omp",
+		WaitingTitle:  []string{`^π ! `},
+		WorkingTitle:  []string{`^π [\x{2801}-\x{28ff}]`},
+		IdleTitle:     []string{`^π > `},
+		WaitingScreen: []string{`allow tool:`},
+		WorkingScreen: []string{`working…`},
+	}
+}
