@@ -46,6 +46,8 @@ type Form struct {
 
 	host *Host
 	top  int
+	// written is set once there is text that closing it would lose.
+	written bool
 }
 
 // Ask opens a form.
@@ -97,7 +99,9 @@ func (f *Form) key(event *tcell.EventKey) {
 	case name == "backtab", name == "up" && !paragraphs:
 		f.move(-1)
 	case f.Focus != nil:
+		before := f.Focus.Value
 		f.Focus.key(name, event)
+		f.written = f.written || f.Focus.Choices == nil && f.Focus.Value != before
 		f.changed()
 	}
 }
@@ -108,6 +112,7 @@ func (f *Form) paste(pasted string) {
 			pasted = text.Line(pasted)
 		}
 		field.insert(pasted)
+		f.written = true
 		f.changed()
 	}
 }

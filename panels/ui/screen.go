@@ -87,7 +87,8 @@ func (h *Host) key(event *tcell.EventKey) {
 	h.toast = nil
 	h.rouse()
 	top, name := h.top(), KeyName(event)
-	_, editing := top.(*Form)
+	form, _ := top.(*Form)
+	editing := form != nil && (form.written || name == "alt-enter")
 	switch {
 	case h.closed, h.handedOver, top == nil && h.current.view.Type(event):
 	case name == "ctrl-c":
@@ -144,12 +145,15 @@ func (h *Host) draw(c Canvas) {
 	}
 	h.drawTabs(behind.padded())
 	h.current.view.Draw(behind.Sub(0, 1, c.Width, c.Height))
+	for y, line := range bottom {
+		c.padded().Print(0, body.Height+y, line)
+	}
+	if len(bottom) == 1 && bottom[0] == nil {
+		body = c // a small screen has no line to spare for an empty footer
+	}
 	for _, o := range h.overlays {
 		c.screen.HideCursor()
 		o.draw(body)
-	}
-	for y, line := range bottom {
-		c.padded().Print(0, body.Height+y, line)
 	}
 }
 
