@@ -167,7 +167,6 @@ func TestSidebarKeepsAZoom(t *testing.T) {
 	sidebar := d.Pane(d.sidebarBeside(d.shell, "left", 30))
 	sidebar.WaitFor("No agents", "? help")
 	d.Tmux("resize-pane", "-Z", "-t", d.shell)
-	sidebar.WaitFor("asleep")
 	d.toggle()
 	if after := d.format(d.shell, "#{window_zoomed_flag} #{window_layout}"); after != "1 "+before {
 		t.Errorf("the zoomed layout %s became %s", before, after)
@@ -225,7 +224,8 @@ func TestSidebarClosedInOneWindowStaysClosedThere(t *testing.T) {
 func TestSidebarSleepsWhileHiddenAndJumps(t *testing.T) {
 	d := newDesk(t)
 	agent := d.agentIn("rate-limit", "")
-	first := d.Pane(d.enterSidebar())
+	sidebar := d.enterSidebar()
+	first := d.Pane(sidebar)
 	first.WaitForLine("idle", "rate-limit")
 	second := d.Pane(d.sidebarBeside(agent, "left", 30))
 	if shown := strings.TrimSpace(second.Text()); shown != "" {
@@ -233,7 +233,7 @@ func TestSidebarSleepsWhileHiddenAndJumps(t *testing.T) {
 	}
 	d.screen.Press("Enter")
 	d.waitToBeIn(agent)
-	first.WaitFor("asleep")
+	d.waitForFormat(sidebar, "#{@ccmux-sidebar-in-view}", "false")
 	d.screen.Enter("@bash ls")
 	second.WaitForLine("▌1 ■ waiting  rate-limit")
 	if shown := first.Text(); strings.Contains(shown, "waiting") {

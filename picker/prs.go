@@ -44,13 +44,15 @@ func (v *sessions) followPRs() {
 		}
 		v.prs.following[repo.CommonDir] = true
 		shown := v.shown
-		v.host.Go(func() {
+		watch := func() {
 			github.BranchPRs(repo).Watch(shown, func(answer branchPRs) {
 				v.host.Post(func() {
 					v.prs.answers[repo.CommonDir] = answer
 					v.Refresh()
 				})
 			})
-		})
+		}
+		// Posted, so that the first paint does not share the processor with it.
+		v.host.Post(func() { v.host.Go(watch) })
 	}
 }

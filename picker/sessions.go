@@ -83,8 +83,7 @@ func (v *sessions) Refresh() {
 	for _, warning := range slices.Concat(v.host.Config.Warnings, v.host.Snapshot.Warnings) {
 		v.warnOnce(warning)
 	}
-	// Posted, so that the first paint does not share the processor with it.
-	v.host.Post(v.followPRs)
+	v.followPRs()
 }
 
 func (v *sessions) selectOwn() {

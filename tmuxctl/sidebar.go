@@ -16,10 +16,11 @@ import (
 const (
 	// sidebarOption holds the Sidebar while it is on.
 	sidebarOption = "@ccmux-sidebar"
+	inViewOption  = "@ccmux-sidebar-in-view"
 	railFlag      = "--rail"
 	// A sidebar is known by what its pane was started with: a title or a name can come back on a plain shell.
 	sidebarFormat = "#{m:* sidebar " + railFlag + ",#{pane_start_command}}"
-	// WakeSignal tells a sidebar that it is in view. It does nothing to any other program.
+	// WakeSignal tells a sidebar to see whether it is in view. It does nothing to any other program.
 	WakeSignal = syscall.SIGCONT
 )
 
@@ -72,7 +73,7 @@ func (s Sidebar) Open() error {
 			if w[0].record == dismissed {
 				return w.close("")
 			}
-			return w.tend(s)
+			return append(w.signal(), w.tend(s)...)
 		})
 	})
 }
@@ -102,7 +103,7 @@ func CloseSidebars() error {
 	})
 }
 
-// TendSidebars puts right whatever has changed, and wakes the sidebars that are in view.
+// TendSidebars puts right whatever has changed, and signals the sidebars that are in view or have just left it.
 // tmux's hooks call it, and so do the sidebars, since a user's configuration can clear a hook.
 func TendSidebars() error {
 	// One call that is still waiting its turn will see all that this one would.
@@ -119,16 +120,28 @@ func TendSidebars() error {
 			if s, on = parseSidebar(w[0].setting); !on {
 				return nil
 			}
-			if sidebar := w.sidebar(); sidebar.PID > 0 && !sidebar.Dead && sidebar.seenBeside(w.active().Pane) {
-				_ = syscall.Kill(sidebar.PID, WakeSignal) // it may have just ended
-			}
-			return w.tend(s)
+			return append(w.signal(), w.tend(s)...)
 		})
 		if on && err == nil {
 			_, err = run(s.hooks()...)
 		}
 		return err
 	})
+}
+
+func (w window) signal() []command {
+	sidebar := w.sidebar()
+	if sidebar.PID == 0 || sidebar.Dead {
+		return nil
+	}
+	inView := sidebar.seenBeside(w.active().Pane)
+	if inView || sidebar.wasInView {
+		_ = syscall.Kill(sidebar.PID, WakeSignal) // it may have just ended
+	}
+	if inView == sidebar.wasInView {
+		return nil
+	}
+	return []command{setPane(sidebar.ID, inViewOption, strconv.FormatBool(inView))}
 }
 
 // settle applies a rule to every window until it has nothing left to do. Any later change brings a hook.

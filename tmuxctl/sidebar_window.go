@@ -24,6 +24,7 @@ type tile struct {
 	Pane
 	active, last   bool
 	layout, record string
+	wasInView      bool
 	setting        string
 }
 
@@ -37,6 +38,7 @@ var tileColumns = []column[tile]{
 	{"#{window_zoomed_flag}", func(t *tile, v string) { t.Zoomed = v == "1" }},
 	{"#{pane_active}", func(t *tile, v string) { t.active = v == "1" }},
 	{"#{pane_last}", func(t *tile, v string) { t.last = v == "1" }},
+	{"#{" + inViewOption + "}", func(t *tile, v string) { t.wasInView = v == "true" }},
 	{"#{window_layout}", func(t *tile, v string) { t.layout = v }},
 	{"#{" + layoutsOption + "}", func(t *tile, v string) { t.record = v }},
 	{"#{" + sidebarOption + "}", func(t *tile, v string) { t.setting = v }},

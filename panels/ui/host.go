@@ -83,7 +83,6 @@ type Host struct {
 	anchorID string // of the list row at the anchor
 	pressed  string
 	clicks   [2]Mouse // the last two
-	painted  bool
 	notices
 	rail
 	work

@@ -3,6 +3,7 @@ package ui
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"syscall"
@@ -11,6 +12,9 @@ import (
 	"ccmux/internal/git"
 	"ccmux/tmuxctl"
 )
+
+// railGCPercent keeps the heap near 1 MB, where the default lets it reach 4.
+const railGCPercent = 30
 
 // rail is the state of a sidebar, or of a popup opened from one.
 type rail struct {
@@ -27,6 +31,9 @@ type rail struct {
 // RunRail is Run for the sidebar that a window has been given. One that nobody
 // has seen yet reads nothing, so a hundred windows do not take a hundred snapshots.
 func (h *Host) RunRail() error {
+	// It waits nearly all the time, and there are many of it. More threads would only spin and hold memory.
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(railGCPercent)
 	woken, resized := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(woken, tmuxctl.WakeSignal)
 	signal.Notify(resized, syscall.SIGWINCH)
@@ -41,7 +48,13 @@ func (h *Host) RunRail() error {
 	h.tended = true
 	h.Go(func() {
 		for range woken {
-			h.Post(h.rouse)
+			h.Post(func() {
+				if h.asleep {
+					h.Wake()
+				} else {
+					h.Relook()
+				}
+			})
 		}
 	})
 	return h.Run(SessionsView)

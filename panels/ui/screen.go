@@ -7,36 +7,38 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/tview"
+	"golang.org/x/sync/errgroup"
 )
 
 // Run takes the first snapshot, shows a view and returns when the host has closed and its changes are done.
 func (h *Host) Run(first string) error {
-	var err error
-	if h.theme, err = NewTheme(h.Config.Picker); err != nil {
-		h.Fail(err)
+	var screen *frame
+	var opening errgroup.Group
+	opening.Go(func() (err error) { screen, err = openFrame(); return err })
+	h.app = tview.NewApplication().EnablePaste(true)
+	h.startWork()
+	h.firstLook(first)
+	if err := opening.Wait(); err != nil {
+		return fmt.Errorf("open the terminal (TERM=%s): %w", os.Getenv("TERM"), err)
 	}
-	h.app = tview.NewApplication().EnableMouse(true).EnablePaste(true)
+	var err error
+	h.theme, err = NewTheme(h.Config.Picker)
+	h.Fail(err)
+	h.app.SetScreen(screen)
 	h.app.SetRoot(root{tview.NewBox(), h}, true).SetInputCapture(func(event *tcell.EventKey) *tcell.EventKey {
 		h.key(event)
 		return nil
 	})
-	h.startWork()
-	h.firstLook(first)
 	h.Open(first)
 	h.beginErrand()
 	h.Post(func() {
 		h.watch()
 		h.refresh()
 	})
-	err = h.app.Run()
+	_ = h.app.Run() // it fails only when the terminal has gone, as it does when tmux closes a popup
 	h.closed = true
 	h.Sleep()
 	h.finishChanges()
-	if err != nil && h.painted {
-		return nil // the terminal has gone, as it does when tmux closes a popup
-	} else if err != nil {
-		return fmt.Errorf("open the terminal (TERM=%s): %w", os.Getenv("TERM"), err)
-	}
 	return nil
 }
 
@@ -132,7 +134,6 @@ func (h *Host) mouse(m Mouse) {
 }
 
 func (h *Host) draw(c Canvas) {
-	h.painted = true
 	h.endErrand()
 	c.screen.HideCursor()
 	c.Clear()
@@ -140,7 +141,7 @@ func (h *Host) draw(c Canvas) {
 	bottom = bottom[:min(len(bottom), max(c.Height/3, 1))]
 	body := c.Sub(0, 0, c.Width, c.Height-len(bottom))
 	behind := body
-	if _, isMenu := h.top().(*menu); h.top() != nil && !isMenu || h.asleep {
+	if _, isMenu := h.top().(*menu); h.top() != nil && !isMenu {
 		behind.theme = h.theme.faded()
 	}
 	h.drawTabs(behind.padded())
@@ -165,8 +166,6 @@ func (h *Host) bottom(width int) []Text {
 		return h.toast
 	case len(h.changes) > 0:
 		return []Text{Info.Text("◐ " + h.changes[len(h.changes)-1].doing + "…").Cut(width)}
-	case h.asleep:
-		return []Text{Dim.Text("asleep; any key wakes it").Cut(width)}
 	case h.top() != nil:
 		return []Text{nil}
 	case own != nil:

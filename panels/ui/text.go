@@ -94,9 +94,14 @@ type glyph struct {
 
 func (t Text) glyphs(yield func(glyph) bool) {
 	for _, span := range t {
+		simple := isSimple(span.Text)
 		for rest, state := printable(span.Text), -1; rest != ""; {
-			g := glyph{Span: span}
-			g.Text, rest, g.width, state = uniseg.FirstGraphemeClusterInString(rest, state)
+			g := glyph{Span: span, width: 1}
+			if simple {
+				g.Text, rest = rest[:1], rest[1:]
+			} else {
+				g.Text, rest, g.width, state = uniseg.FirstGraphemeClusterInString(rest, state)
+			}
 			if g.width > 0 && !yield(g) {
 				return
 			}
@@ -106,6 +111,9 @@ func (t Text) glyphs(yield func(glyph) bool) {
 
 // Cut shortens the line to a width, and marks the cut.
 func (t Text) Cut(width int) Text {
+	if t.Width() <= width {
+		return t
+	}
 	var kept Text
 	used, fits := 0, 0
 	for g := range t.glyphs {

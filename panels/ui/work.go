@@ -46,7 +46,12 @@ func (h *Host) startWork() {
 	h.mutex.Unlock()
 	go func() {
 		for range nudge {
-			h.app.QueueUpdateDraw(h.runPosted)
+			h.app.QueueUpdate(func() {
+				// A hidden window that is written to is flagged, for a user who monitors activity.
+				if h.runPosted(); !h.asleep {
+					h.app.ForceDraw()
+				}
+			})
 		}
 	}()
 }
