@@ -52,7 +52,7 @@ func keepLinked(t task.Task) error {
 		if lost {
 			fmt.Println(resetScreen)
 			pause = task.Backoff(pause, time.Since(began))
-			notef("ccmux: no link to %s. The agent there is not affected.\nNext try in %s. Enter tries now; Ctrl+C gives a local shell.", t.Remote.Host, pause)
+			notef("ccmux: no link to %s. That alone does not stop the agent there.\nNext try in %s. Enter tries now; Ctrl+C gives a local shell.", t.Remote.Host, pause)
 			if !awaitEnter(pause) {
 				return nil
 			}

@@ -18,8 +18,8 @@ func taskDoneCommand() *cobra.Command {
 	var force, forget bool
 	cmd := &cobra.Command{
 		Use:   "done [NAME]",
-		Short: "End a task: its agent, its tmux session, its worktree and, if merged, its branch",
-		Long: "Ends the named task, or the one that you are in. `ccmux worktree restore` undoes it.\n" +
+		Short: "End a task, with its agent, tmux session and worktree",
+		Long: "Ends the named task, or the one you are in. `ccmux worktree restore` undoes it.\n" +
 			"A remote task is kept while its host has uncommitted or unpushed work.",
 		Example:           "  ccmux task done issue-42\n  ccmux task done --force",
 		Args:              cobra.MaximumNArgs(1),
@@ -32,7 +32,7 @@ func taskDoneCommand() *cobra.Command {
 			return endTask(t.In(snapshot), snapshot, force, forget)
 		},
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "do not ask, and delete the branch even if it is not merged")
+	cmd.Flags().BoolVar(&force, "force", false, "do not ask, and delete even an unmerged branch")
 	cmd.Flags().BoolVar(&forget, "forget", false, "only close its panes and drop it from the list")
 	return cmd
 }

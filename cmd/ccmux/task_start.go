@@ -38,10 +38,10 @@ func taskStartCommand() *cobra.Command {
 		ValidArgsFunction: completeTasks,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.From, "from", "", "start from `REF`, not from the default branch")
+	flags.StringVar(&request.From, "from", "", "start from `REF`, not the default branch")
 	flags.BoolVar(&current, "current", false, "start from what is checked out here")
 	flags.StringVar(&pr, "from-pr", "", "take up the pull request `N|URL`")
-	flags.StringVar(&request.Provider, "remote", "", "run it on another machine, from `PROVIDER`")
+	flags.StringVar(&request.Provider, "remote", "", "run it on a machine from `PROVIDER`")
 	flags.StringVar(&request.Host, "host", "", "run it on the ssh host `HOST`")
 	flags.BoolVar(&request.Yolo, "yolo", false, "let the agent act without asking")
 	flags.BoolVar(&detach, "detach", false, "stay where you are")
@@ -97,7 +97,7 @@ func taskResumeCommand() *cobra.Command {
 	var detach bool
 	cmd := &cobra.Command{
 		Use:               "resume [NAME]",
-		Short:             "Go to a task, and bring back its tmux session and conversation if they have gone",
+		Short:             "Go to a task, and bring back whatever it has lost",
 		Example:           "  ccmux task resume issue-42\n  ccmux task resume",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeTasks,
@@ -136,7 +136,7 @@ func taskToResume(args []string) (task.Task, error) {
 func taskHereCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "here [-- AGENT ARGS]",
-		Short:   "Run the agent in this terminal, on the current branch's conversation",
+		Short:   "Run the agent here, on the current branch's conversation",
 		Example: "  ccmux task here\n  ccmux task here -- --model opus",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if own, _ := aroundDash(cmd, args); len(own) > 0 {

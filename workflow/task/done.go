@@ -137,8 +137,11 @@ func (c Closing) Apply() error {
 	// First, since an agent that ran this very command takes it along as it ends.
 	err := c.status.drop()
 	if open, _ := tmuxctl.Panes(); len(c.panes) > 0 && len(open) > 0 {
-		_, unmoved := tmuxctl.Vacate(c.panes, c.status.Root())
+		displaced, unmoved := tmuxctl.Vacate(c.panes, c.status.Root())
 		err = errors.Join(err, unmoved)
+		for _, client := range displaced {
+			_ = client.Tell("Ended " + c.status.Name) // the client may have gone
+		}
 	}
 	for _, a := range c.status.ownAgents() {
 		err = errors.Join(err, session.Stop(a))
