@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"ccmux/internal/proc"
 	"ccmux/internal/testenv"
 )
 
@@ -85,9 +86,14 @@ func TestRemoteTaskOutlivesItsLink(t *testing.T) {
 	far.Commit(task.Path, "work.txt", "work\n")
 	wantTaskRefusal(w, repo, "1 unpushed commit", "done", task.Name, "--force")
 	far.Git(task.Path, "push", "-q")
+	screen.WaitFor("scripted agent")
+	task.say(w, "@stubborn")
 	w.Ccmux(repo, "task", "done", task.Name, "--force")
 	if wantTasks(w); testenv.Exists(far.Home+"/ccmux") || hasTmuxSession(w, task.TmuxSession) || far.Try(far.Home, "tmux", "has-session").Code == 0 {
 		t.Error("the clone or a tmux session is still there")
+	}
+	if agent, alive := proc.Find(far.WaitForLaunches("claude", 3)[2].PID); alive && agent.Alive() {
+		t.Error("an agent that ignores signals was left running")
 	}
 }
 

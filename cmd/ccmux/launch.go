@@ -30,16 +30,21 @@ func launchCommand() *cobra.Command {
 			if launch.Here {
 				return cmp.Or(err, runLaunch(launch))
 			}
-			shell, env := cmp.Or(os.Getenv("SHELL"), "/bin/sh"), os.Environ()
+			env := os.Environ()
 			if err == nil {
 				env = launch.Environment()
 				err = runLaunch(launch)
 			}
 			report(err)
-			_ = syscall.Exec(shell, []string{shell}, env)
-			return syscall.Exec("/bin/sh", []string{"sh"}, env)
+			return becomeShell(env)
 		},
 	}
+}
+
+func becomeShell(env []string) error {
+	shell := cmp.Or(os.Getenv("SHELL"), "/bin/sh")
+	_ = syscall.Exec(shell, []string{shell}, env)
+	return syscall.Exec("/bin/sh", []string{"sh"}, env)
 }
 
 // resetScreen undoes what a full-screen program does to its terminal.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"os"
 	"os/signal"
@@ -31,8 +30,7 @@ func linkCommand() *cobra.Command {
 				err = keepLinked(t)
 			}
 			report(err)
-			shell := cmp.Or(os.Getenv("SHELL"), "/bin/sh")
-			return syscall.Exec(shell, []string{shell}, os.Environ())
+			return becomeShell(os.Environ())
 		},
 	}
 }

@@ -51,12 +51,17 @@ func loadTasks() (taskScope, error) {
 
 func (s taskScope) find(name string) (task.Task, error) { return task.Find(s.tasks, name, s.root) }
 
-func (s taskScope) snapshot() (session.Snapshot, error) {
-	cfg, err := settingsFor(s.checkout.Repo)
+func loadTasksAndSessions() (taskScope, session.Snapshot, error) {
+	scope, err := loadTasks()
 	if err != nil {
-		return session.Snapshot{}, err
+		return scope, session.Snapshot{}, err
 	}
-	return session.Take(cfg)
+	cfg, err := settingsFor(scope.checkout.Repo)
+	if err != nil {
+		return scope, session.Snapshot{}, err
+	}
+	snapshot, err := session.Take(cfg)
+	return scope, snapshot, err
 }
 
 func completeTasks(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
@@ -111,11 +116,7 @@ func taskListCommand() *cobra.Command {
 		Short:   "List the tasks, local and remote",
 		Example: "  ccmux task list\n  ccmux task list --json | jq -r '.[] | select(.orphaned) | .name'",
 		RunE: func(*cobra.Command, []string) error {
-			scope, err := loadTasks()
-			if err != nil {
-				return err
-			}
-			snapshot, err := scope.snapshot()
+			scope, snapshot, err := loadTasksAndSessions()
 			if err != nil {
 				return err
 			}

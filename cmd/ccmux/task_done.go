@@ -41,11 +41,8 @@ func taskToEnd(args []string) (t task.Task, snapshot session.Snapshot, err error
 	if slices.Contains(args, "") {
 		return t, snapshot, errEmptyTaskName
 	}
-	scope, err := loadTasks()
+	scope, snapshot, err := loadTasksAndSessions()
 	if err != nil {
-		return t, snapshot, err
-	}
-	if snapshot, err = scope.snapshot(); err != nil {
 		return t, snapshot, err
 	}
 	if len(args) > 0 {
@@ -103,11 +100,7 @@ func taskGCCommand() *cobra.Command {
 		Long:    "`ccmux worktree prune`, limited to tasks. `ccmux worktree restore` undoes it.",
 		Example: "  ccmux task gc --dry-run\n  ccmux task gc --all --end-idle",
 		RunE: func(*cobra.Command, []string) error {
-			scope, err := loadTasks()
-			if err != nil {
-				return err
-			}
-			snapshot, err := scope.snapshot()
+			scope, snapshot, err := loadTasksAndSessions()
 			if err != nil {
 				return err
 			}

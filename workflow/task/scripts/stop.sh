@@ -1,6 +1,6 @@
 # Ends the task's tmux session, and returns once its agent can write no more.
 panes=$(tmux list-panes -s -t "=$session:" -F '#{pane_pid}' 2>/dev/null) || exit 0
-family=$(ps -A -o pid= -o ppid= | awk -v panes="$(echo $panes)" '
+family=$(ps -A -o pid= -o ppid= | awk -v panes="$(printf '%s' "$panes" | tr '\n' ' ')" '
 	{ parent[$1] = $2 }
 	END {
 		for (pid in parent)
@@ -12,7 +12,7 @@ tmux kill-session -t "=$session:" || exit
 for signal in TERM 0 0 0 KILL; do
 	left=$(alive)
 	[ -n "$left" ] || break
-	kill -s "$signal" $left 2>/dev/null
+	for pid in $left; do kill -s "$signal" "$pid" 2>/dev/null; done
 	sleep 1
 done
 exit 0

@@ -31,7 +31,7 @@ survey() {
 	[ -z "$commits" ] || printf '%s\n' "$commits" | sed 's/^/commit /'
 }
 
-survey "$dir" --exclude=refs/stash --exclude='refs/ccmux/*' --all --not --remotes $start
+survey "$dir" --exclude=refs/stash --exclude='refs/ccmux/*' --all --not --remotes ${start:+"$start"}
 # Submodules, worktrees and clones inside it, and its worktrees elsewhere.
 others=$(find "$dir" -name .git -prune -print) || exit
 {
@@ -39,6 +39,6 @@ others=$(find "$dir" -name .git -prune -print) || exit
 	git worktree list --porcelain | sed -n 's/^worktree //p'
 } | sort -u | while IFS= read -r other; do
 	if [ "$other" != "$dir" ] && [ "$(git -C "$other" rev-parse --show-toplevel 2>/dev/null)" = "$other" ]; then
-		survey "$other" HEAD --branches --not --remotes $start
+		survey "$other" HEAD --branches --not --remotes ${start:+"$start"}
 	fi
 done

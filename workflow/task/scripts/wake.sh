@@ -7,6 +7,7 @@ if tmux list-panes -s -t "=$session:" -F '#{?pane_dead,,#{@ccmux-agent}}' 2>/dev
 	exit
 fi
 # A login shell, since the agent's PATH and its own credentials are in the user's profile there.
+# shellcheck disable=SC2016 # that shell expands it
 set -- -e "CCMUX_LAUNCHER=$file" "${SHELL:-/bin/sh}" -l -c 'exec sh "$CCMUX_LAUNCHER"' \; set-option -p -t "=$session:" @ccmux-agent 1
 # A forwarded ssh agent lasts as long as one connection. Each link points this name at its own.
 [ -z "$SSH_AUTH_SOCK" ] || set -- -e "SSH_AUTH_SOCK=$dir/.git/ccmux-ssh" "$@"
