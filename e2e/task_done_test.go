@@ -105,3 +105,13 @@ func TestTaskGC(t *testing.T) {
 		t.Errorf("~/.worktrees should be there and empty: %v, %v", left, err)
 	}
 }
+
+// A server is in this state for a moment after the last task in it is done.
+func TestTasksAreListedUnderAServerWithNoSession(t *testing.T) {
+	w, repo := taskWorld(t)
+	startTask(w, repo, "last")
+	w.Tmux("set-option", "-s", "exit-empty", "off", ";", "kill-session", "-t", "=last:")
+	if tasks := listTasks(w); len(tasks) != 1 || !tasks[0].Orphaned {
+		t.Errorf("got %+v", tasks)
+	}
+}

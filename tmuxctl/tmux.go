@@ -56,6 +56,8 @@ func runAdjusted(adjust func(*exec.Cmd), commands ...command) (string, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("tmux is not on PATH; install tmux 3.2 or newer")
 	case strings.HasPrefix(said, "no server running"),
+		// One that has lost its last session lingers for a moment, and then drops whoever is still asking.
+		said == "no current target" && commands[0][0] == "list-panes", said == "server exited unexpectedly",
 		strings.HasPrefix(said, "error connecting") && strings.Contains(said, "No such file"):
 		return "", ErrNoServer
 	case said != "":
