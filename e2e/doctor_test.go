@@ -36,7 +36,7 @@ func TestDoctorNamesEachProblemWithItsFix(t *testing.T) {
 		`note +escape-time .*500 ms\n +fix: .*set -s escape-time 10`)
 
 	w.Tmux("set-option", "-s", "escape-time", "10")
-	loadPlugin(w)
+	w.LoadPlugin()
 	wantDiagnosis(w, 0, `ok +keys +prefix \+ A S N R e\n`, `note +keys +prefix\+W runs .choose-tree.*\n +fix: .*@ccmux-key-worktrees`, `ok +escape-time`)
 
 	w.Configure("[worktree]\nundoDays = \"many\"\n")

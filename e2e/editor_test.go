@@ -67,7 +67,7 @@ func TestReviewAndEditKeysOpenPanesThatCloseWithTheEditor(t *testing.T) {
 	tree := changedWorktree(w)
 	w.Session("work", filepath.Join(tree, "sub"))
 	w.Tmux("set-option", "-g", "@ccmux-key-review-working", "E")
-	loadPlugin(w)
+	w.LoadPlugin()
 	terminal := w.Attach("work", 120, 30)
 	for _, step := range []struct{ key, shows, at string }{
 		{"R", "[./committed.txt]", "right"},

@@ -71,26 +71,8 @@ func installThroughTPM(w *testenv.World, dir string) (source string) {
 	w.Session("work", dir)
 	w.Run(w.Home, tpm+"/bin/install_plugins")
 	w.Tmux("source-file", conf)
-	waitForPlugin(w)
+	w.WaitForPlugin()
 	return source
-}
-
-// loadPlugin binds the keys in a running tmux, to the binary under test.
-func loadPlugin(w *testenv.World) {
-	w.T.Helper()
-	barePlugin(w)()
-	waitForPlugin(w)
-}
-
-func waitForPlugin(w *testenv.World) {
-	w.T.Helper()
-	testenv.Eventually(w.T, "the plugin to be ready", func() bool {
-		notice := w.Tmux("show-options", "-gqv", "@ccmux-notice")
-		if strings.Contains(notice, "failed") {
-			w.T.Fatal(w.Read(filepath.Join(w.Home, ".local/state/ccmux/build.log")))
-		}
-		return notice == "" && w.Tmux("show-options", "-gqv", "@ccmux-bin") != ""
-	})
 }
 
 func TestPluginBuildsLinksAndRebuildsAfterAnUpdate(t *testing.T) {
@@ -108,7 +90,7 @@ func TestPluginBuildsLinksAndRebuildsAfterAnUpdate(t *testing.T) {
 	// Hooks call the binary throughout, so no call may fail.
 	testenv.Eventually(t, "the rebuild", func() bool { return strings.Contains(w.Run(w.Home, link, "--version"), updated) })
 
-	waitForPlugin(w)
+	w.WaitForPlugin()
 	w.Tmux("set", "-g", "@ccmux-link", "off", ";", "source-file", filepath.Join(w.Home, ".tmux.conf"))
 	testenv.Eventually(t, "the link to go", func() bool { return !testenv.Exists(link) })
 }
@@ -149,7 +131,7 @@ func TestPluginKeysGiveWayAndReloadCleanly(t *testing.T) {
 	load := barePlugin(w)
 	w.Tmux("bind", "S", "choose-tree", ";", "set", "-g", "@ccmux-key-next", "off", ";", "set", "-g", "@ccmux-key-visual-editor", "o")
 	load()
-	waitForPlugin(w)
+	w.WaitForPlugin()
 	if bin := w.Tmux("show-options", "-gv", "@ccmux-bin"); bin != filepath.Join(w.BinDir, "ccmux") {
 		t.Errorf("the plugin uses %s, not the binary on PATH", bin)
 	}
@@ -179,7 +161,7 @@ func TestPopupKnowsItsClientPaneAndDirectory(t *testing.T) {
 	w.Session("other", w.Home)
 	mine, other := w.Attach("work", 160, 40), w.Attach("other", 160, 40)
 	load()
-	waitForPlugin(w)
+	w.WaitForPlugin()
 	other.Enter("echo busy")
 	other.WaitFor("busy")
 	mine.Press("C-b", "W")

@@ -105,9 +105,3 @@ func (p *project) statusLoop() baseline {
 		}
 	})}
 }
-
-// loadPlugin binds the keys to the binary on PATH.
-func (p *project) loadPlugin() {
-	p.Run(p.Home, p.Script("ccmux.tmux", p.Read("../../ccmux.tmux")))
-	testenv.Eventually(p.T, "the plugin to be ready", func() bool { return p.Tmux("show-options", "-gqv", "@ccmux-bin") != "" })
-}

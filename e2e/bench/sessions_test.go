@@ -13,7 +13,7 @@ import (
 
 func BenchmarkSessions(b *testing.B) {
 	p := newProject(b, 20, 10)
-	p.loadPlugin()
+	p.LoadPlugin()
 	started := 0
 	for _, size := range []struct {
 		sessions   int

@@ -14,20 +14,21 @@ import (
 var binary string
 
 // Main is the TestMain of a package whose worlds have ccmux on their PATH.
-func Main(m *testing.M) {
+func Main(m *testing.M) { os.Exit(WithBinary(m.Run)) }
+
+// WithBinary builds ccmux for the worlds that run makes, and gives run's exit code.
+func WithBinary(run func() int) int {
 	dir, err := os.MkdirTemp("", "ccmux-build")
 	if err == nil {
+		defer os.RemoveAll(dir)
 		binary = filepath.Join(dir, "ccmux")
 		err = build(dir)
 	}
-	code := 1
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "build ccmux:", err)
-	} else {
-		code = m.Run()
+		return 1
 	}
-	_ = os.RemoveAll(dir)
-	os.Exit(code)
+	return run()
 }
 
 // build makes the binary as a release is made, but with the race detector if the tests have it.
