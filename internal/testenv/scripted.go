@@ -22,7 +22,7 @@ import (
 // keeps a state file and a transcript as Claude Code does, takes its first
 // prompt after "--", and then reads prompts from its terminal:
 //
-//	@hold …         working, until the next line is typed
+//	@hold TEXT      working, until the next line is typed; so is TEXT…
 //	@bash COMMAND   waiting for permission, until the next line is typed
 //	@stubborn       idle, and deaf to SIGTERM and SIGHUP from then on
 //	/exit           ends
@@ -139,7 +139,11 @@ func (a *scripted) answer(prompt string) {
 	a.record("user", `"origin":{"kind":"human"},"message":{"role":"user","content":`+toJSON(prompt)+"}")
 	a.setState("busy", "")
 	reply := "ECHO: " + prompt
-	switch verb, rest, _ := strings.Cut(prompt, " "); verb {
+	verb, rest, _ := strings.Cut(prompt, " ")
+	if strings.HasSuffix(prompt, "…") {
+		verb = "@hold"
+	}
+	switch verb {
 	case "@hold":
 		fmt.Println("Working… esc to interrupt")
 		a.read()
