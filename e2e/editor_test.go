@@ -111,3 +111,26 @@ func TestVisualEditorIsChosenInOrder(t *testing.T) {
 		t.Errorf("a failing editor gave %+v", got)
 	}
 }
+
+func TestEditReachesARemoteTask(t *testing.T) {
+	w, repo, sshd := remoteWorld(t)
+	sshd.Far.Script("nvim", showsArguments)
+	w.Configure(`providers.ssh.host = "devbox"`)
+	task := startTask(w, repo, "cart", "--remote")
+	task.screen(w).WaitFor("scripted agent")
+	w.Tmux("set-option", "-g", "@ccmux-key-visual-editor", "o")
+	w.LoadPlugin()
+	terminal := w.Attach(task.TmuxSession, 120, 30)
+	for _, step := range [][2]string{
+		{"zed", "zed://ssh/devbox" + task.Path},
+		{"code", "--open-url vscode://vscode-remote/ssh-remote+devbox" + task.Path + "?windowId=_blank"},
+	} {
+		w.Script(step[0], `echo "$@" >`+w.Path("opened"))
+		terminal.Press("C-b", "o")
+		testenv.Eventually(t, step[1], func() bool { return w.Read(w.Path("opened")) == step[1]+"\n" })
+	}
+	terminal.Press("C-b", "R")
+	terminal.WaitFor("cart runs on devbox")
+	terminal.Press("C-b", "e")
+	terminal.WaitFor("nvim in "+filepath.Base(task.Path), "[.]")
+}

@@ -19,7 +19,7 @@ func copySource(w *testenv.World, dir string) {
 	w.T.Helper()
 	w.Must(filepath.WalkDir("..", func(path string, entry fs.DirEntry, err error) error {
 		name := strings.TrimPrefix(path, "../")
-		leftOut := slices.Contains([]string{".git", ".tools", ".claude", "bin", "dist", "e2e", "docs"}, name)
+		leftOut := slices.Contains([]string{".git", ".tools", ".claude", "bin", "dist", "e2e"}, name)
 		switch {
 		case err != nil:
 			return err

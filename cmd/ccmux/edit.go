@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -13,61 +14,96 @@ import (
 	"ccmux/internal/git"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
+	"ccmux/workflow/task"
 )
 
 func init() { commands = append(commands, editCommand) }
 
 func editCommand() *cobra.Command {
-	var visual bool
+	var visual, here bool
 	cmd := &cobra.Command{
 		Use:     "edit",
 		Short:   "Open this worktree or task in your editor",
 		Example: "  ccmux edit\n  ccmux edit --visual",
 		RunE: func(*cobra.Command, []string) error {
-			if err := followPane(); err != nil {
-				return err
-			}
-			here, err := optionalCheckout()
-			if err != nil {
-				return err
-			}
-			cfg, err := settingsFor(here.Repo)
-			if err != nil {
-				return err
-			}
-			cwd, err := git.Resolve(workDir())
+			cfg, target, err := editTarget()
 			if err != nil {
 				return err
 			}
 			if visual {
-				return editVisually(cfg, cmp.Or(here.Path, cwd))
+				return editVisually(cfg, target)
 			}
-			return editInTerminal(cfg, cmp.Or(here.Path, cwd))
+			return editInTerminal(cfg, target, tmuxctl.Inside() && !here)
 		},
 	}
 	cmd.Flags().BoolVar(&visual, "visual", false, "use the visual editor: VS Code or Zed, unless editor.visual names one")
 	cmd.Flags().Bool("terminal", false, "use the terminal editor, in a pane beside this one (the default)")
+	cmd.Flags().BoolVar(&here, "here", false, "use the terminal editor, in this pane")
 	cmd.MarkFlagsMutuallyExclusive("visual", "terminal")
+	cmd.MarkFlagsMutuallyExclusive("visual", "here")
 	return cmd
 }
 
-func editInTerminal(cfg config.Config, dir string) error {
+// editTarget is the task of this tmux session, or else a Task with only the Path of this worktree or folder.
+func editTarget() (cfg config.Config, target task.Task, err error) {
+	if err := followPane(); err != nil {
+		return cfg, target, err
+	}
+	if cfg, err = settings(); err != nil {
+		return cfg, target, err
+	}
+	if t, found := paneTask(); found && t.Path == "" {
+		return cfg, t, fmt.Errorf("%s has no directory yet; try again once it has started", t.Name)
+	} else if found {
+		return cfg, t, nil
+	}
+	checkout, _ := optionalCheckout()
+	cwd, err := git.Resolve(workDir())
+	return cfg, task.Task{Path: cmp.Or(checkout.Path, cwd)}, err
+}
+
+// paneTask is the task of the caller's tmux session, unless --repo points elsewhere.
+func paneTask() (task.Task, bool) {
+	if caller().Pane == "" || repoFlag != "" {
+		return task.Task{}, false
+	}
+	pane, err := tmuxctl.FindPane(caller().Pane)
+	t, found, _ := task.OfPane(pane)
+	return t, found && err == nil
+}
+
+func editInTerminal(cfg config.Config, target task.Task, split bool) error {
+	if target.IsRemote() && split {
+		return selfInSplit(tmuxctl.Beside, "/", "edit", "--here")
+	}
+	if target.IsRemote() {
+		return target.EditRemote()
+	}
 	e, err := terminalEditor(cfg)
 	if err != nil {
 		return err
 	}
-	if tmuxctl.Inside() {
-		return runInSplit(tmuxctl.Beside, dir, e.argv("."))
+	if split {
+		return runInSplit(tmuxctl.Beside, target.Path, e.argv("."))
 	}
-	return runHere(dir, e.argv("."))
+	return runHere(target.Path, e.argv("."))
 }
 
-func editVisually(cfg config.Config, dir string) error {
+func editVisually(cfg config.Config, target task.Task) error {
 	e, err := visualEditor(cfg)
 	if err != nil {
 		return err
 	}
-	return runVisual(e.argv(dir))
+	place := target.Remote.Host + (&url.URL{Path: target.Path}).EscapedPath()
+	switch {
+	case !target.IsRemote():
+		return runVisual(e.argv(target.Path))
+	case e.program() == "code":
+		return runVisual(e.argv("--open-url", "vscode://vscode-remote/ssh-remote+"+place+"?windowId=_blank"))
+	case e.program() == "zed":
+		return runVisual(e.argv("zed://ssh/" + place))
+	}
+	return fmt.Errorf("only code and zed can open a folder on %s, not %s; use `ccmux edit --terminal`", target.Remote.Host, e.program())
 }
 
 // runVisual keeps the program's output in a file, since the window that it leaves behind would hold a pipe open.

@@ -75,6 +75,14 @@ func runInSplit(split tmuxctl.Split, dir string, argv []string) error {
 	return caller().Jump(pane.ID)
 }
 
+func selfInSplit(split tmuxctl.Split, dir string, args ...string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	return runInSplit(split, dir, append([]string{self}, args...))
+}
+
 // followPane makes a command that a tmux key started be about that pane's directory.
 func followPane() error {
 	if !fromKey() || repoFlag != "" {

@@ -47,6 +47,7 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&repoFlag, "repo", "", "work on the repository that holds `DIR`")
 	root.PersistentFlags().StringVar(&callerFlags.Client, "client", "", "the tmux client that asked")
 	root.PersistentFlags().StringVar(&callerFlags.Pane, "pane", "", "the tmux pane that asked")
+	_ = root.MarkPersistentFlagDirname("repo")
 	_ = root.PersistentFlags().MarkHidden("client")
 	_ = root.PersistentFlags().MarkHidden("pane")
 	for _, command := range commands {

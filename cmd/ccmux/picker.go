@@ -28,6 +28,7 @@ func pickerCommand() *cobra.Command {
 // opensPicker gives a command the picker's flags and action.
 func opensPicker(cmd *cobra.Command) *cobra.Command {
 	view := cmd.Flags().String("view", ui.SessionsView, "the `VIEW` to open on: sessions, worktrees, prs, sources or flow")
+	_ = cmd.RegisterFlagCompletionFunc("view", completeWords("sessions", "worktrees", "prs", "sources", "flow"))
 	persistent := cmd.Flags().Bool("persistent", false, "stay open after a jump")
 	var errand ui.Errand
 	cmd.Flags().StringVar(&errand.Row, "row", "", "the row that a sidebar has selected")

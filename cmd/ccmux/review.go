@@ -43,6 +43,9 @@ func reviewCommand() *cobra.Command {
 }
 
 func review(span worktree.Span, split tmuxctl.Split, flags ...string) error {
+	if t, _ := paneTask(); t.IsRemote() {
+		return fmt.Errorf("%s runs on %s; run `ccmux review` there, or use `ccmux edit`", t.Name, t.Remote.Host)
+	}
 	if err := followPane(); err != nil {
 		return err
 	}
@@ -79,11 +82,7 @@ func review(span worktree.Span, split tmuxctl.Split, flags ...string) error {
 		return runHere(here.Path, e.argv(reviewArguments(e, files)...))
 	}
 	// A long list of files would not fit in a tmux command, so the new pane makes its own.
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	return runInSplit(split, here.Path, append([]string{self, "review"}, flags...))
+	return selfInSplit(split, here.Path, append([]string{"review"}, flags...)...)
 }
 
 func reviewArguments(e editor, files []string) (args []string) {

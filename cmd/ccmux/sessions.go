@@ -62,10 +62,4 @@ func completeRefs(*cobra.Command, []string, string) ([]cobra.Completion, cobra.S
 	return refs, cobra.ShellCompDirectiveNoFileComp
 }
 
-// completeRef is completeRefs for the first argument only.
-func completeRef(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	return completeRefs(cmd, args, typed)
-}
+var completeRef = firstArgument(completeRefs)

@@ -36,6 +36,7 @@ func spawnCommand() *cobra.Command {
 			return nil
 		},
 	}
+	cmd.ValidArgsFunction = firstArgument(completeAgents)
 	flags := cmd.Flags()
 	flags.StringVar(&prompt, "prompt", "", "the agent's first prompt, as `TEXT`")
 	flags.StringVar(&promptFile, "prompt-file", "", "read the first prompt from `FILE`, or from standard input for -")
@@ -125,6 +126,10 @@ func (d *destination) declare(cmd *cobra.Command) {
 	flags.StringVar(&d.target, "target", "", "place it by `PANE`, not by this one")
 	flags.BoolVar(&d.detach, "detach", false, "stay where you are")
 	flags.BoolVar(&d.asJSON, "json", false, "print the result as JSON")
+	_ = cmd.MarkFlagDirname("cwd")
+	_ = cmd.RegisterFlagCompletionFunc("worktree", completeWorktrees)
+	_ = cmd.RegisterFlagCompletionFunc("base", completeBranches)
+	_ = cmd.RegisterFlagCompletionFunc("split", completeWords("h", "v"))
 	_ = flags.SetAnnotation("worktree", optionalValue, []string{""})
 	_ = flags.SetAnnotation("split", optionalValue, []string{"h", "h", "v"})
 }

@@ -74,15 +74,6 @@ func completeTasks(_ *cobra.Command, args []string, _ string) ([]cobra.Completio
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// completeTaskBranches offers the local branches and then the remote ones.
-func completeTaskBranches(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	var branches []cobra.Completion
-	if checkout, err := git.Locate(workDir()); err == nil {
-		branches, _ = checkout.Repo.Git().Lines("for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)", "refs/heads", "refs/remotes")
-	}
-	return slices.DeleteFunc(branches, func(branch string) bool { return branch == "" }), cobra.ShellCompDirectiveNoFileComp
-}
-
 func completeProviders(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	checkout, _ := git.Locate(workDir())
 	cfg, _ := config.Load(checkout.Repo)

@@ -47,7 +47,7 @@ func taskStartCommand() *cobra.Command {
 	flags.BoolVar(&detach, "detach", false, "stay where you are")
 	flags.Lookup("remote").NoOptDefVal = usualProvider
 	cmd.MarkFlagsMutuallyExclusive("from", "current", "from-pr")
-	_ = cmd.RegisterFlagCompletionFunc("from", completeTaskBranches)
+	_ = cmd.RegisterFlagCompletionFunc("from", completeBranches)
 	_ = cmd.RegisterFlagCompletionFunc("remote", completeProviders)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		for _, name := range []string{"from", "from-pr", "remote", "host"} {
