@@ -368,3 +368,12 @@ func TestSidebarRunsFromAnAwkwardPath(t *testing.T) {
 	d.screen.WaitFor("No agents")
 	d.sidebarBeside(d.Window("work", d.shop), "left", 30)
 }
+
+func TestKeysPressedInTheSidebarAreAboutThePaneBesideIt(t *testing.T) {
+	d := newDesk(t, func(w *testenv.World) { w.Setenv("EDITOR", w.Script("myedit", `echo "editing in $PWD"; read line`)) })
+	sidebar := d.enterSidebar()
+	inside := "TMUX=" + d.format(sidebar, "#{socket_path},#{pid},0")
+	d.Run("/", "env", inside, "ccmux", "edit", "--terminal", "--client", d.screen.Client(), "--pane", sidebar)
+	d.Pane(d.waitToLeave(sidebar)).WaitFor("editing in", "shop")
+	d.Terminal(80, 24, "/", "env", inside, "ccmux", "--pane", sidebar).WaitFor("start one in ~/shop")
+}

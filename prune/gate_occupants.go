@@ -130,6 +130,8 @@ func (v verdicts) sortPane(in *Inspection, pane tmuxctl.Pane) {
 		runs = text.Line(work[0].Name)
 	case v.self[pane.PID]:
 		runs = "this one"
+	case pane.Sidebar:
+		runs = "sidebar"
 	default:
 		runs = "shell"
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccmux/internal/config"
@@ -91,6 +92,9 @@ func followPane() error {
 	_, snapshot, err := takeSessions()
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(snapshot.Panes, func(p tmuxctl.Pane) bool { return p.ID == caller().Pane && p.Sidebar }) {
+		callerFlags.Pane = tmuxctl.Neighbour(caller().Pane)
 	}
 	if err := os.Chdir(snapshot.PaneCwd(caller().Pane)); err != nil {
 		return fmt.Errorf("this pane's directory has gone; change to another: %w", err)
