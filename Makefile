@@ -14,6 +14,7 @@ lint:
 	go vet ./...
 	GOOS=darwin go vet ./...
 	shellcheck ccmux.tmux scripts/* .ci/run
+	shellcheck -s sh -e SC2154 workflow/task/scripts/*
 
 bench:
 	go test -trimpath -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./e2e/bench
@@ -30,7 +31,7 @@ dist:
 
 # Rewrites the pages that are generated from the code.
 docs:
-	go test -trimpath ./internal/config ./picker -run Manual -update
+	go test -trimpath ./cmd/ccmux ./internal/config ./picker -run Manual -update
 
 clean:
 	rm -rf bin dist

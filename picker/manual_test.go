@@ -1,24 +1,15 @@
 package picker
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"ccmux/internal/config"
+	"ccmux/internal/testenv"
 	"ccmux/panels/ui"
 )
-
-var update = flag.Bool("update", false, "rewrite docs/keys.md")
-
-const manualHead = `# Keys
-
-The keys of the picker and its panels. ` + "`?`" + ` lists them on screen, and a key that cannot act says why.
-This page is made from the key tables by ` + "`go test ./picker -update`" + `.
-`
 
 func installed() *ui.Host {
 	host := &ui.Host{Config: config.Defaults()}
@@ -29,7 +20,7 @@ func installed() *ui.Host {
 func manual() string {
 	host := installed()
 	everywhere := append(ui.NewList[int](host).Keys(), host.CommonKeys()...)
-	page := manualHead + table("Everywhere", everywhere)
+	page := table("Everywhere", everywhere)
 	for _, name := range host.Names() {
 		title, keys := host.KeysOf(name)
 		page += table(title, slices.DeleteFunc(keys, func(key ui.Key) bool {
@@ -54,15 +45,7 @@ func table(title string, keys []ui.Key) string {
 }
 
 func TestTheManualListsTheKeysAsTheyAre(t *testing.T) {
-	const path = "../docs/keys.md"
-	if *update {
-		if err := os.WriteFile(path, []byte(manual()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if page, err := os.ReadFile(path); err != nil || string(page) != manual() {
-		t.Errorf("docs/keys.md differs from the key tables (%v); run `go test ./picker -update`", err)
-	}
+	testenv.GeneratedPage(t, "../docs/keys.md", manual())
 }
 
 func TestNoKeyIsBoundTwiceInAViewOrLeftOutOfTheHelp(t *testing.T) {
