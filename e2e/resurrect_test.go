@@ -12,15 +12,6 @@ import (
 	"ccmux/internal/testenv"
 )
 
-// reboot ends tmux, and waits for its agents to follow.
-func (f *fleet) reboot() {
-	f.KillServer()
-	testenv.Eventually(f.T, "the agents to end", func() bool {
-		files, _ := filepath.Glob(filepath.Join(f.Home, ".claude/sessions/*.json"))
-		return len(files) == 0
-	})
-}
-
 func (f *fleet) record() string {
 	files, _ := filepath.Glob(filepath.Join(f.Home, ".local/state/ccmux/seen/*.json"))
 	return f.Read(strings.Join(files, " "))
@@ -46,8 +37,10 @@ func TestResurrectBringsBackWhatWasLostAndNothingThatWasEnded(t *testing.T) {
 	f.waitRecorded(exited.ID, false)
 	f.equal("while tmux lives", f.ccmux("resurrect"), "There is no lost session to bring back.")
 
-	f.reboot()
+	f.KillServer()
 	f.equal("sessions with no server", len(f.rows()), 0)
+	f.Tmux("start-server", ";", "set-option", "-s", "exit-empty", "off")
+	f.equal("sessions of an empty server", len(f.rows()), 0)
 	f.Session("work", f.repo) // F44: the same names and pane ids, with plain shells
 	f.equal("sessions of the new server", len(f.rows()), 0)
 	f.equal("lines of a dry run", strings.Count(f.ccmux("resurrect", "--dry-run"), "Would bring back"), 2)
@@ -59,6 +52,7 @@ func TestResurrectBringsBackWhatWasLostAndNothingThatWasEnded(t *testing.T) {
 	runs.Wait()
 	panes := strings.Fields(f.Tmux("list-panes", "-a", "-F", "#{pane_id}"))
 	f.equal("panes", len(panes), 3)
+	f.equal("sessions", len(f.rows()), 2)
 	f.WaitForLaunches("claude", 7)
 	for _, was := range lost {
 		rows := f.rows()
@@ -79,7 +73,7 @@ func TestAShutdownSignalIsNotTheUser(t *testing.T) {
 	f.Must(syscall.Kill(row.PID, syscall.SIGTERM))
 	f.Pane(row.Pane).WaitFor("exit status 143")
 	f.equal("the status bar, redrawn meanwhile", f.ccmux("status"), "")
-	f.reboot()
+	f.KillServer()
 	f.has(f.ccmux("resurrect"), "Brought back claude in ~/shop (tmux session work)")
 }
 
@@ -106,7 +100,7 @@ func TestResurrectGoesOnPastWhatCannotComeBack(t *testing.T) {
 		f.Must(os.MkdirAll(dir, 0o755))
 		f.start("done", "--cwd", dir, "--prompt", "hello")
 	}
-	f.reboot()
+	f.KillServer()
 	f.Must(os.Remove(deleted))
 	f.Must(os.Rename(f.Path("drive"), f.Path("away")))
 	first := f.Try(f.Home, "ccmux", "resurrect")
@@ -121,7 +115,7 @@ func TestResurrectGoesOnPastWhatCannotComeBack(t *testing.T) {
 func TestRealClientIsResurrectedWithItsHistory(t *testing.T) {
 	f := realFleet(t)
 	was := f.start("done", "--worktree", "one", "--prompt", "the password is plum")
-	f.reboot()
+	f.Tmux("kill-server") // the client takes a moment to follow
 	f.ccmux("resurrect")
 	f.ccmux("send", "one", "still there")
 	request := f.model.WaitFor("still there")

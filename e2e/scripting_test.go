@@ -198,3 +198,17 @@ func TestRealClientQueuesAPromptAndSurvivesARestart(t *testing.T) {
 	f.equal("conversation", request.Conversation, conversation)
 	f.has(request.Messages, "@hold on")
 }
+
+func TestT19KillMovesAClientThatThePaneWouldTakeAlong(t *testing.T) {
+	f := scriptedFleet(t)
+	row := f.reaches(f.Session("alone", f.repo, "env", "claude"), "idle")
+	terminal := f.Attach("alone", 80, 24)
+	f.ccmux("kill", row.ID)
+	f.comesTo(terminal, f.shell)
+}
+
+func TestACommandRightAfterSpawnFindsItsSession(t *testing.T) {
+	f := scriptedFleet(t)
+	f.Configure("[worktree]\nsetup = ['sleep 0.3']")
+	f.has(f.ccmux("kill", f.spawn("--worktree", "new").Pane), "Stopped claude in new")
+}

@@ -72,18 +72,21 @@ func Panes() ([]Pane, error) {
 	return panes, err
 }
 
-// KillPane closes a pane, first moving away any client that would be detached with it.
-func KillPane(id string) error {
+// BeforeClosing moves away any client that would be detached when a pane closes.
+func BeforeClosing(id string) error {
 	panes, err := list(command{"list-panes", "-s", "-t", id}, paneColumns)
-	if err != nil {
+	if err != nil || len(panes) == 0 || slices.ContainsFunc(panes, func(p Pane) bool { return p.ID != id && !p.Sidebar }) {
 		return err
 	}
-	if !slices.ContainsFunc(panes, func(p Pane) bool { return p.ID != id && !p.Sidebar }) {
-		if err := evacuate(panes[0].SessionID); err != nil {
-			return err
-		}
+	return evacuate(panes[0].SessionID)
+}
+
+// KillPane closes a pane, and detaches no client that has another tmux session to go to.
+func KillPane(id string) error {
+	if err := BeforeClosing(id); err != nil {
+		return err
 	}
-	_, err = run(command{"kill-pane", "-t", id})
+	_, err := run(command{"kill-pane", "-t", id})
 	return err
 }
 

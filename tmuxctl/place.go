@@ -105,7 +105,7 @@ func (s Site) Open(program Program) (Pane, error) {
 	}
 	pane, err := open(create, program)
 	// A server that was on its way out takes the request with it.
-	for try := 0; try < 10 && err != nil && (errors.Is(err, ErrNoServer) || strings.Contains(err.Error(), "server exited")); try++ {
+	for try := 0; try < 10 && errors.Is(err, ErrNoServer); try++ {
 		time.Sleep(50 * time.Millisecond)
 		pane, err = open(create, program)
 	}

@@ -20,6 +20,8 @@ const (
 	LaunchFolder  = "launches"
 	// SetupVariable marks the set-up commands that a launcher runs before its agent.
 	SetupVariable = "CCMUX_SETUP"
+	// LaunchPatience is ample for a launcher that has no set-up to run.
+	LaunchPatience = 5 * time.Second
 )
 
 // Await is Resolve on a fresh snapshot, except that it waits for an agent that

@@ -57,6 +57,17 @@ func (s Snapshot) Lost() ([]Seen, error) {
 	return slices.DeleteFunc(s.merge(record, nil), func(seen Seen) bool { return seen.Server == server || seen.Process.alive() }), err
 }
 
+// AwaitLost is Lost once the agents of a server that has only just gone have had time to follow it.
+func (s Snapshot) AwaitLost() ([]Seen, error) {
+	record, _ := seenFile().Load() // Lost reports it
+	server, _ := s.server()
+	closing := func(seen Seen) bool { return seen.Server != server && seen.Process.alive() }
+	for deadline := time.Now().Add(stopGrace); slices.ContainsFunc(record, closing) && time.Now().Before(deadline); {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return s.Lost()
+}
+
 // Forget takes sessions out of the record, once they were ended on purpose or brought back.
 func Forget(ids ...string) error {
 	return seenFile().Update(func(record *[]Seen) error {

@@ -5,6 +5,7 @@ import (
 
 	"ccmux/internal/proc"
 	"ccmux/internal/store"
+	"ccmux/tmuxctl"
 )
 
 // stopGrace leaves an agent time to run its closing hooks and save its conversation.
@@ -13,6 +14,15 @@ const stopGrace = 4 * time.Second
 // Stop ends a session's agent and returns once it has gone. Its pane stays if
 // a shell is there to take over, and its conversation can be resumed.
 func Stop(s Session) error {
+	// With the keys going to the pane's first process, no shell is waiting behind the agent.
+	if root, _ := proc.Find(s.Pane.PID); s.Foreground && root.Foreground {
+		_ = tmuxctl.BeforeClosing(s.Pane.ID) // at worst a client is detached
+	}
+	return StopInPlace(s)
+}
+
+// StopInPlace is Stop for a caller that keeps the pane open.
+func StopInPlace(s Session) error {
 	// The caller may be a tool of this very agent, or live in its pane.
 	defer store.RideOut()()
 	// An unreadable record is no reason to leave an agent running; listings report it.

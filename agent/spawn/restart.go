@@ -54,7 +54,7 @@ func replace(s session.Session, request Request) (Result, error) {
 		return Result{}, err
 	}
 	defer release()
-	if err := session.Stop(s); err != nil {
+	if err := session.StopInPlace(s); err != nil {
 		return Result{}, err
 	}
 	if err := p.open(func(program tmuxctl.Program) (string, error) { return reopen(s, table, program) }); err != nil {

@@ -1,6 +1,7 @@
 package spawn
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,7 +55,7 @@ func Resurrect(cfg config.Config, dryRun bool) ([]Revival, error) {
 	if err != nil {
 		return nil, err
 	}
-	lost, err := snapshot.Lost()
+	lost, err := snapshot.AwaitLost()
 	var revivals []Revival
 	for i, seen := range lost {
 		revival := Revival{Seen: seen}
@@ -69,7 +70,19 @@ func Resurrect(cfg config.Config, dryRun bool) ([]Revival, error) {
 			}
 		}
 	}
+	awaitStarts(cfg, revivals)
 	return revivals, err
+}
+
+// awaitStarts lets the next command find the sessions, and puts them back on the record.
+func awaitStarts(cfg config.Config, revivals []Revival) {
+	ctx, cancel := context.WithTimeout(context.Background(), session.LaunchPatience)
+	defer cancel()
+	for _, revival := range revivals {
+		if revival.Result.Pane != "" {
+			_, _ = session.Await(ctx, cfg, revival.Result.Pane, tmuxctl.Caller{}) // one that fails says why in its pane
+		}
+	}
 }
 
 func revive(cfg config.Config, seen session.Seen, dryRun bool) (Result, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -25,7 +26,7 @@ func handoffCommand() *cobra.Command {
 		ValidArgsFunction: completeRefs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !toNew {
-				return handOff(args[0], args[1], note)
+				return handOff(cmd.Context(), args, note)
 			}
 			request, err := where.request(cmd)
 			if err != nil {
@@ -61,16 +62,12 @@ func checkHandoff(cmd *cobra.Command, args []string, toNew bool) error {
 	return nil
 }
 
-func handOff(fromRef, toRef, note string) error {
-	cfg, snapshot, err := takeSessions()
+func handOff(ctx context.Context, refs []string, note string) error {
+	cfg, sessions, err := awaitSessions(ctx, refs)
 	if err != nil {
 		return err
 	}
-	from, fromErr := snapshot.Resolve(fromRef, caller())
-	to, toErr := snapshot.Resolve(toRef, caller())
-	if err := errors.Join(fromErr, toErr); err != nil {
-		return err
-	}
+	from, to := sessions[0], sessions[1]
 	if err := spawn.Handoff(cfg, from, to, note); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -35,10 +36,15 @@ func resolveSession(ref string) (config.Config, session.Session, error) {
 		return cfg, session.Session{}, err
 	}
 	s, err := snapshot.Resolve(ref, caller())
+	if errors.Is(err, session.ErrNoMatch) { // it may have been spawned a moment ago
+		ctx, cancel := context.WithTimeout(context.Background(), session.LaunchPatience)
+		defer cancel()
+		s, err = session.Await(ctx, cfg, ref, caller())
+	}
 	return cfg, s, err
 }
 
-// awaitSessions is resolveSession for REFs that may name a pane where `ccmux spawn` has yet to start the agent.
+// awaitSessions is resolveSession for a command that will wait however long a new worktree's set-up takes.
 func awaitSessions(ctx context.Context, refs []string) (config.Config, []session.Session, error) {
 	cfg, err := settings()
 	sessions := make([]session.Session, len(refs))
