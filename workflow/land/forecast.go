@@ -1,0 +1,248 @@
+package land
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ccmux/internal/git"
+	"ccmux/worktree"
+)
+
+// mostPairs bounds a forecast, since worktrees that all touch one file make pairs by the square.
+const mostPairs = 5000
+
+// Clash is a merge that would conflict.
+type Clash struct {
+	// With names the base, or the other worktree.
+	With  string
+	Files []string
+}
+
+// Forecast says what would conflict in one repository.
+type Forecast struct {
+	// Clashes is keyed by a worktree's path. One with its base comes first.
+	Clashes map[string][]Clash
+	// Unknown says, by path, why a worktree's clashes may not all be known.
+	Unknown map[string]error
+}
+
+// Forecaster remembers what cannot change, so that a forecast with nothing new
+// costs one git status for each dirty worktree. It serves one call at a time.
+type Forecaster struct {
+	forks  memo[pair, string]
+	paths  memo[pair, []string]
+	merges map[pair]outcome
+}
+
+// side is the work of a worktree, or what its base has gained meanwhile.
+type side struct {
+	worktree.Worktree
+	paths, dirty []string
+	// gained holds the paths that the base has changed since the worktree left it.
+	gained []string
+	// contested are the uncommitted paths that another side has too, and state names their content.
+	contested []string
+	state     string
+	err       error
+}
+
+// trial is a pair that touches the same paths. With no other side it is a worktree and its base.
+type trial struct {
+	one, other *side
+	shared     []string
+}
+
+// key names a trial by all that decides it.
+func (t trial) key() pair {
+	if t.other == nil {
+		return pair{t.one.state, t.one.BaseHead}
+	}
+	return pair{t.one.state, t.other.state}
+}
+
+// Foresee merges in memory each worktree with its base and with each other,
+// uncommitted work included, wherever the two touch the same paths. It writes
+// nothing to the repository. dirty spares it looking into the clean ones.
+func (f *Forecaster) Foresee(worktrees []worktree.Worktree, dirty func(worktree.Worktree) bool) (Forecast, error) {
+	f.forks.turn()
+	f.paths.turn()
+	worktrees = slices.DeleteFunc(slices.Clone(worktrees), func(w worktree.Worktree) bool {
+		return w.Prunable || w.Head == "" || w.BaseHead == "" || w.Branch == BaseOf(w)
+	})
+	slices.SortStableFunc(worktrees, func(a, b worktree.Worktree) int { return b.Changed.Compare(a.Changed) })
+	sides := make([]*side, len(worktrees))
+	worktree.Each(worktrees, func(i int, w worktree.Worktree) { sides[i] = f.read(w, dirty(w)) })
+	trials := pairUp(sides)
+	err := f.try(trials)
+
+	forecast := Forecast{Clashes: map[string][]Clash{}, Unknown: map[string]error{}}
+	for _, t := range trials {
+		files := f.merges[t.key()].files
+		if t.other != nil { // the rest is what one of them has against a base that the other has merged
+			files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(t.shared, file) })
+		}
+		switch {
+		case len(files) == 0:
+		case t.other == nil:
+			forecast.Clashes[t.one.Path] = append(forecast.Clashes[t.one.Path], Clash{BaseOf(t.one.Worktree), files})
+		default:
+			forecast.Clashes[t.one.Path] = append(forecast.Clashes[t.one.Path], Clash{t.other.Name, files})
+			forecast.Clashes[t.other.Path] = append(forecast.Clashes[t.other.Path], Clash{t.one.Name, files})
+		}
+	}
+	for _, s := range sides {
+		if s.err != nil {
+			forecast.Unknown[s.Path] = s.err
+		}
+	}
+	return forecast, err
+}
+
+func (f *Forecaster) read(w worktree.Worktree, dirty bool) *side {
+	s, run := &side{Worktree: w}, w.Repo.Git()
+	between := func(p pair) ([]string, error) {
+		if p.ours == p.theirs {
+			return nil, nil
+		}
+		return changed(run, p.ours, p.theirs)
+	}
+	fork, err := f.forks.get(pair{w.BaseHead, w.Head}, func(p pair) (string, error) {
+		if p.ours == p.theirs {
+			return p.ours, nil
+		}
+		return run.Output("merge-base", p.ours, p.theirs)
+	})
+	if git.SaidNo(err) { // it shares no history with its base, as a branch of web pages may not
+		return s
+	}
+	if s.err = err; s.err == nil {
+		s.paths, s.err = f.paths.get(pair{fork, w.Head}, between)
+	}
+	if s.err == nil && dirty {
+		s.dirty, s.err = uncommitted(w.Checkout, "all")
+		s.paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.paths, s.dirty))))
+	}
+	if s.err == nil && len(s.paths) > 0 {
+		s.gained, s.err = f.paths.get(pair{fork, w.BaseHead}, between)
+	}
+	return s
+}
+
+func pairUp(sides []*side) []trial {
+	var withBase, withOthers []trial
+	touching := map[string][]int{}
+	for i, s := range sides {
+		shared := map[int][]string{}
+		for _, path := range s.paths {
+			if len(withOthers) < mostPairs {
+				for _, earlier := range touching[path] {
+					shared[earlier] = append(shared[earlier], path)
+				}
+			} else if len(touching[path]) > 0 {
+				s.err = fmt.Errorf("over %d pairs of worktrees touch the same files, so it was compared with its base alone", mostPairs)
+			}
+			touching[path] = append(touching[path], i)
+		}
+		for _, earlier := range slices.Sorted(maps.Keys(shared)) {
+			withOthers = append(withOthers, trial{sides[earlier], s, shared[earlier]})
+		}
+	}
+	for _, s := range sides {
+		if slices.ContainsFunc(s.paths, s.baseHas) {
+			withBase = append(withBase, trial{one: s})
+		}
+		s.state = s.Head
+		for _, path := range s.dirty {
+			if len(touching[path]) > 1 || s.baseHas(path) {
+				s.contested = append(s.contested, path)
+			}
+		}
+		s.state += s.stamp()
+	}
+	return append(withBase, withOthers...)
+}
+
+// baseHas relies on git listing a tree's paths in byte order.
+func (s *side) baseHas(path string) bool {
+	_, found := slices.BinarySearch(s.gained, path)
+	return found
+}
+
+func (s *side) stamp() string {
+	var stamp strings.Builder
+	for _, path := range s.contested {
+		stamp.WriteString("\x00" + path)
+		if info, err := os.Lstat(filepath.Join(s.Path, path)); err == nil {
+			fmt.Fprint(&stamp, "\x00", s.Path, info.Size(), info.Mode(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp.String()
+}
+
+// try runs the trials that are new, with a scratch folder for the objects that git makes on the way.
+func (f *Forecaster) try(trials []trial) error {
+	known := f.merges
+	f.merges = make(map[pair]outcome, len(trials))
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
+		merged, ok := known[t.key()]
+		if ok {
+			f.merges[t.key()] = merged
+		}
+		return ok
+	})
+	if len(trials) == 0 {
+		return nil
+	}
+	scratch, err := os.MkdirTemp("", "ccmux-forecast")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	repo := trials[0].one.Repo
+	env := []string{"GIT_OBJECT_DIRECTORY=" + scratch, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + strconv.Quote(filepath.Join(repo.CommonDir, "objects"))}
+	commits := map[*side]string{}
+	commitOf := func(s *side) string {
+		if _, made := commits[s]; !made {
+			commit, err := s.commit(append(env, "GIT_INDEX_FILE="+filepath.Join(scratch, "index")))
+			commits[s], s.err = cmp.Or(commit, s.Head), errors.Join(s.err, err)
+		}
+		return commits[s]
+	}
+	pairs := make([]pair, len(trials))
+	for i, t := range trials {
+		if pairs[i] = (pair{commitOf(t.one), t.one.BaseHead}); t.other != nil {
+			pairs[i].theirs = commitOf(t.other)
+		}
+	}
+	outcomes, err := mergeTrees(repo.Git().Env(env...), pairs)
+	for i, merged := range outcomes {
+		f.merges[trials[i].key()] = merged
+	}
+	return err
+}
+
+// commit is the worktree's HEAD with its contested files as they are on disk.
+func (s *side) commit(env []string) (string, error) {
+	if len(s.contested) == 0 {
+		return s.Head, nil
+	}
+	run := s.Git().Env(env...).Env("GIT_AUTHOR_NAME=ccmux", "GIT_AUTHOR_EMAIL=ccmux@invalid", "GIT_COMMITTER_NAME=ccmux", "GIT_COMMITTER_EMAIL=ccmux@invalid")
+	if err := run.Run("-c", "core.splitIndex=false", "read-tree", s.Head); err != nil {
+		return "", err
+	}
+	if err := run.Input(strings.Join(s.contested, "\x00")+"\x00").Run("-c", "core.splitIndex=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+		return "", err
+	}
+	tree, err := run.Output("-c", "core.splitIndex=false", "write-tree")
+	if err != nil {
+		return "", err
+	}
+	return run.Output("commit-tree", "-p", s.Head, "-m", "uncommitted work", tree)
+}
