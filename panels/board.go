@@ -19,6 +19,7 @@ func Add(host *ui.Host) {
 	host.Add(ui.WorktreesView, newWorktreesView(b))
 	host.Add(ui.PRsView, newPRsView(b))
 	host.Add(ui.SourcesView, newSourcesView(b))
+	host.Add(ui.FlowView, newFlowView(host))
 	host.Add(removedName, newRemovedView(b))
 }
 

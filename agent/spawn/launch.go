@@ -45,7 +45,7 @@ func (w *rawWords) UnmarshalJSON(data []byte) error {
 
 // hand writes the launch to its file, and gives the command line that will take it.
 func (l Launch) hand() (argv []string, discard func(), err error) {
-	self, err := launcher()
+	self, err := Self()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -70,8 +70,8 @@ func TakeLaunch(path string) (Launch, error) {
 	return l, os.Remove(path)
 }
 
-// launcher is this program, unless this is some other that uses the package.
-func launcher() (string, error) {
+// Self is this program, unless this is some other that uses the package.
+func Self() (string, error) {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Path != "ccmux/cmd/ccmux" {
 		return exec.LookPath("ccmux")
 	}

@@ -85,7 +85,14 @@ func locate(request Request) (*plan, error) {
 	if p.checkout, err = git.Locate(dir); err != nil && !errors.Is(err, git.ErrNotRepo) {
 		return nil, err
 	}
-	p.cfg, err = config.Load(p.checkout.Repo)
+	if p.Config != nil {
+		p.cfg, err = *p.Config, nil
+	} else {
+		p.cfg, err = config.Load(p.checkout.Repo)
+	}
+	if p.SetUp && !worktree.FromFork(p.checkout) {
+		p.launch.Setup = p.cfg.Worktree.Setup
+	}
 	return p, err
 }
 
@@ -111,6 +118,7 @@ func (p *plan) argv(a agent.Agent) (argv []string, err error) {
 	switch {
 	case p.Fork != nil:
 		start.Fork, start.Resume, start.Transcript = true, p.Fork.Conversation, p.Fork.Transcript
+		start.NewID = p.Conversation
 		if len(p.Args) == 0 { // without its source's flags it could have wider permissions
 			start.Args = p.Fork.Flags
 		}

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"ccmux/agent/session"
+	"ccmux/internal/config"
 	"ccmux/internal/store"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
@@ -33,7 +34,7 @@ type Request struct {
 	Topic *Topic
 
 	// Of these three, set at most one. Conversation is a fixed id: it is
-	// resumed if it has a transcript, and begun if not.
+	// resumed if it has a transcript, and begun if not. With Fork it is the fork's.
 	Fork         *session.Session
 	Resume       string
 	Conversation string
@@ -41,6 +42,11 @@ type Request struct {
 	Place tmuxctl.Place
 	// Env holds NAME=value variables to add to the caller's.
 	Env []string
+
+	// Config, if given, takes the place of the repository's settings.
+	Config *config.Config
+	// SetUp runs worktree.setup first, for a worktree that the caller made.
+	SetUp bool
 }
 
 // Result is what was started.

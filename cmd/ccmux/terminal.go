@@ -32,7 +32,9 @@ func printJSON(value any) error {
 }
 
 // printTable aligns rows in columns, leaving out any column that is empty throughout.
-func printTable(rows [][]string) {
+func printTable(rows [][]string) { fmt.Print(table(rows)) }
+
+func table(rows [][]string) string {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {
@@ -50,7 +52,7 @@ func printTable(rows [][]string) {
 		}
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
-	fmt.Print(out.String())
+	return out.String()
 }
 
 var (

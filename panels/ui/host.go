@@ -10,6 +10,7 @@ import (
 	"ccmux/internal/config"
 	"ccmux/internal/git"
 	"ccmux/tmuxctl"
+	"ccmux/workflow/flow"
 )
 
 // The names of the views, as --view takes them.
@@ -69,6 +70,8 @@ type Host struct {
 	Errand  Errand
 	// NewSession opens the new-session dialog, set to start an agent in dir itself.
 	NewSession func(dir string)
+	// Flow holds the flags of ccmux flow.
+	Flow flow.Options
 
 	live
 

@@ -25,9 +25,14 @@ func (h *Host) Page(in git.Runner, args ...string) {
 			err = nil // the user left before the end
 		}
 		if waits := filepath.Base(pager) == "less"; err != nil || !waits && time.Since(started) < tooQuickToRead {
-			fmt.Print("\nPress Enter to go back. ")
-			_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
+			AwaitEnter()
 		}
 		return err
 	}))
+}
+
+// AwaitEnter keeps a program's output on a lent terminal until it has been read.
+func AwaitEnter() {
+	fmt.Print("\nPress Enter to go back. ")
+	_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
 }

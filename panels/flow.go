@@ -1,0 +1,221 @@
+package panels
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"time"
+
+	"ccmux/agent"
+	"ccmux/agent/session"
+	"ccmux/internal/git"
+	"ccmux/panels/ui"
+	"ccmux/workflow/flow"
+)
+
+// flowView is the graph of one repository's rounds.
+type flowView struct {
+	*ui.List[*flow.State]
+	host *ui.Host
+	flow flow.Flow
+	flowLook
+	// looks counts the readings that were begun, so that a slow one cannot replace a later.
+	looks   int
+	looking bool
+
+	// selected holds the nodes to merge, in the order of choosing.
+	selected []string
+	// changing keeps a second key press from acting on a graph that the first has yet to change.
+	changing bool
+
+	glances  map[string]glance
+	glancing bool
+	rest     time.Duration
+	// reader, while it is open, has the screen in place of the graph.
+	reader *flowReader
+}
+
+// flowLook is one reading of the graph.
+type flowLook struct {
+	stamp  string
+	graph  flow.Graph
+	states []flow.State
+	err    error
+}
+
+// glance is what takes git or a transcript to know of a node.
+type glance struct {
+	at       time.Time
+	title    string
+	progress flow.Size
+	unknown  bool
+	turn     agent.Turn
+}
+
+func newFlowView(host *ui.Host) *flowView {
+	return &flowView{host: host, List: ui.NewList[*flow.State](host, flowColumns()...), rest: shortestRest}
+}
+
+func (v *flowView) Tab() ui.Tab {
+	tab := ui.Tab{Title: "Flow", Transient: true, Status: ui.Dim.Text(v.flow.Here.Repo.Name())}
+	if len(v.states) > 0 {
+		tab.Count = strconv.Itoa(len(v.states))
+	}
+	return tab
+}
+
+// Show reads the stored graph before the first paint, which takes no git.
+func (v *flowView) Show(context.Context) {
+	here := v.host.Here
+	if repo := v.host.Repo; repo.CommonDir != here.Repo.CommonDir {
+		here, _ = git.Locate(repo.Root())
+	}
+	if here.Repo != v.flow.Here.Repo {
+		v.flowLook, v.selected, v.reader = flowLook{}, nil, nil
+	}
+	v.glances = map[string]glance{}
+	var err error
+	if v.flow, err = flow.Open(here, v.host.Flow); v.host.Repo.CommonDir == "" {
+		v.flow, err = flow.Flow{}, errors.New("the graph belongs to a repository; open ccmux in one, or select a session that is in one")
+	}
+	if err != nil {
+		v.flow = flow.Flow{}
+		v.set(flowLook{err: err})
+		return
+	}
+	v.reread()
+}
+
+func (v *flowView) reread() {
+	v.looks++
+	look := flowLook{stamp: v.flow.Stamp()}
+	look.graph, look.err = v.flow.Read()
+	look.states = v.flow.States(look.graph, v.host.Snapshot)
+	v.set(look)
+}
+
+func (v *flowView) Refresh() {
+	if !v.host.Showing(ui.FlowView) || v.looking || v.flow.Here.Repo.CommonDir == "" {
+		return
+	}
+	v.looking = true
+	v.looks++
+	f, last, snapshot, mine := v.flow, v.flowLook, v.host.Snapshot, v.looks
+	// Posted, so that the first paint does not share the processor with it.
+	v.host.Post(func() {
+		ui.Load(v.host, func() (flowLook, error) { return lookAgain(f, last, snapshot), nil }, func(look flowLook, _ error) {
+			if v.looking = false; mine == v.looks {
+				v.set(look)
+			}
+		})
+	})
+	if v.reader != nil && v.reader.follows {
+		v.reader.load(v.host)
+	}
+}
+
+func lookAgain(f flow.Flow, last flowLook, snapshot session.Snapshot) flowLook {
+	look := flowLook{stamp: f.Stamp(), graph: last.graph}
+	underWay := slices.ContainsFunc(last.states, func(s flow.State) bool { return s.Job.Running() || len(s.Inputs) > 0 })
+	if look.stamp != last.stamp || underWay || len(last.states) == 0 {
+		look.graph, look.err = f.Load()
+	}
+	look.states = f.States(look.graph, snapshot)
+	return look
+}
+
+func (v *flowView) set(look flowLook) {
+	first, same := len(v.states) == 0, reflect.DeepEqual(look.states, v.states)
+	if v.flowLook, v.Empty = look, nil; look.err != nil {
+		v.Empty = ui.Bad.Lines(look.err.Error())
+	}
+	if same && !first {
+		return
+	}
+	v.selected = slices.DeleteFunc(v.selected, func(id string) bool { _, err := look.graph.Get(id); return err != nil })
+	if v.SetRows(v.rows()); !first || len(v.states) == 0 {
+		return
+	}
+	v.Select(v.states[len(v.states)-1].ID)
+	if n, err := v.flow.Current(look.graph); err == nil {
+		v.Select(n.ID)
+	}
+}
+
+// glance reads the leaves on screen, and the conversation under the cursor.
+func (v *flowView) glance() {
+	current, _ := v.Current()
+	var due []flow.Node
+	for _, s := range v.OnScreen() {
+		last := v.glances[s.ID].at
+		if s.Leaf() && time.Since(last) > v.rest || s.ID == current.ID && last.IsZero() {
+			due = append(due, s.Node)
+		}
+	}
+	if v.glancing || v.changing || len(due) == 0 {
+		return
+	}
+	v.glancing = true
+	f, into, meter := v.flow, v.glances, startMeter()
+	ui.Load(v.host, func() (map[string]glance, error) {
+		found := map[string]glance{}
+		for _, n := range due {
+			found[n.ID] = glanceAt(f, &n)
+		}
+		return found, nil
+	}, func(found map[string]glance, _ error) {
+		v.glancing, v.rest = false, meter.rest()
+		changed := false
+		for id, now := range found {
+			before := into[id]
+			changed = changed || now.title != before.title || now.progress != before.progress || now.unknown != before.unknown
+		}
+		if maps.Copy(into, found); changed {
+			v.SetRows(v.rows())
+		}
+	})
+}
+
+func glanceAt(f flow.Flow, n *flow.Node) glance {
+	g := glance{at: time.Now()}
+	if turns, _ := agent.LastTurns(n.Transcript(), 1); len(turns) > 0 {
+		g.turn = turns[0]
+	}
+	if n.Leaf() {
+		progress, err := f.Progress(n)
+		g.title, g.progress, g.unknown = n.FirstPrompt(), progress, err != nil
+	}
+	return g
+}
+
+func (v *flowView) Draw(c ui.Canvas) {
+	const besideFrom, detailLines = 130, 7
+	row, chosen := v.Current()
+	switch {
+	case v.reader != nil:
+		v.reader.draw(c)
+		return
+	case !chosen || c.Height < detailLines+3:
+		v.List.Draw(c)
+	case c.Width >= besideFrom:
+		list, details := c.Beside(c.Width * 3 / 5)
+		v.List.Draw(list)
+		v.drawDetails(details, row.Value)
+	default:
+		height := min(max(v.Len(), c.Height/3), c.Height-detailLines)
+		v.List.Draw(c.Sub(0, 0, c.Width, height))
+		v.drawDetails(c.Sub(0, height, c.Width, c.Height-height), row.Value)
+	}
+	v.glance()
+}
+
+func (v *flowView) Mouse(m ui.Mouse) {
+	if v.reader != nil {
+		v.reader.pane.Mouse(m)
+	} else {
+		v.List.Mouse(m)
+	}
+}

@@ -1,0 +1,113 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ccmux/agent/spawn"
+	"ccmux/internal/git"
+	"ccmux/workflow/land"
+	"ccmux/worktree"
+)
+
+// checkoutAt finds the repository's checkout whose top is path, if it is still there.
+func (f Flow) checkoutAt(path string) (git.Checkout, bool) {
+	if path == "" {
+		return git.Checkout{}, false
+	}
+	c, err := git.Locate(path)
+	return c, err == nil && c.Path == path && c.Repo.CommonDir == f.Here.Repo.CommonDir
+}
+
+// grow adds a leaf in a new worktree at its Base.
+func (f Flow) grow(g *Graph, n *Node) (*Node, error) {
+	if n.Base == "" {
+		return nil, fmt.Errorf("that round began before %s had a commit, so no worktree can start there; branch from a later node", f.Here.Repo.Name())
+	}
+	n.ID = g.nextID()
+	if err := f.cut(n, n.Base); err != nil {
+		return nil, err
+	}
+	return g.add(n), nil
+}
+
+func (f Flow) cut(n *Node, commit string) error {
+	return f.create(n, worktree.Spec{Name: "flow-" + n.ID, Branch: f.Config.Worktree.BranchPrefix + n.ID, Base: commit, Derived: true})
+}
+
+func (f Flow) create(n *Node, spec worktree.Spec) error {
+	spec.From, spec.Dir = f.Here, f.Config.Worktree.Dir
+	if _, there := f.checkoutAt(f.Here.Path); !there { // it may be the one that was just dropped
+		spec.From = git.Checkout{Repo: f.Here.Repo}
+	}
+	made, err := worktree.Create(spec)
+	if err != nil {
+		return err
+	}
+	n.Path, n.Branch, n.Own, n.Bare = made.Path, made.Branch, made.Branch, true
+	n.Note = strings.Join(spawn.Furnish(f.Config, made.Checkout, spec.From), "\n")
+	return nil
+}
+
+// house gives a leaf's checkout. One that was moved is followed. For one that has
+// gone, the leaf takes the main checkout if its work is there, or else a new worktree.
+func (f Flow) house(g *Graph, n *Node) (git.Checkout, error) {
+	if _, there := f.checkoutAt(n.Path); !there {
+		if err := f.rehouse(g, n); err != nil {
+			return git.Checkout{}, fmt.Errorf("the worktree of %s has gone, and no other could be made: %w", n.ID, err)
+		}
+	}
+	c, err := git.Locate(n.Path)
+	n.Branch = c.Branch()
+	return c, err
+}
+
+func (f Flow) rehouse(g *Graph, n *Node) error {
+	all, err := worktree.List(f.Here.Repo)
+	if err != nil {
+		return err
+	}
+	tip, _ := f.Here.Repo.Git().Output("rev-parse", "-q", "--verify", "refs/heads/"+n.Branch)
+	for _, w := range all {
+		holdsBranch := tip != "" && w.Branch == n.Branch
+		switch free := !w.Prunable && g.leafIn(w.Path) == nil; {
+		case free && holdsBranch:
+			n.Path, n.Own = w.Path, ""
+			return nil
+		case holdsBranch:
+			return f.cut(n, tip)
+		case free && tip == "" && w.Main && land.Contains(w.Git(), w.Head, n.End()):
+			n.Path, n.Own, n.Base = w.Path, "", w.Head
+			return f.keep(w.Head)
+		}
+	}
+	if tip != "" && n.Own == n.Branch {
+		return f.create(n, worktree.Spec{Name: "flow-" + n.ID, Branch: n.Branch})
+	}
+	return f.cut(n, cmp.Or(tip, n.End()))
+}
+
+// follow adds a leaf after a sealed node: in that node's worktree if no leaf has
+// it and it still holds the node's commit, and otherwise in a new one.
+func (f Flow) follow(g *Graph, parent *Node) (*Node, error) {
+	child := &Node{Parents: []string{parent.ID}, Base: parent.End()}
+	c, there := f.checkoutAt(parent.Path)
+	if !there || g.leafIn(parent.Path) != nil {
+		return f.grow(g, child)
+	}
+	head, err := land.Head(c)
+	if err != nil {
+		return nil, err
+	}
+	if head != child.Base && !land.Contains(c.Git(), head, child.Base) {
+		return f.grow(g, child)
+	}
+	child.Base = head
+	return carryOn(g, parent, child), f.keep(head)
+}
+
+func carryOn(g *Graph, parent, child *Node) *Node {
+	child.Path, child.Branch, child.Bare = parent.Path, parent.Branch, parent.Bare
+	return g.add(child)
+}

@@ -1,0 +1,166 @@
+package flow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccmux/internal/git"
+	"ccmux/internal/text"
+	"ccmux/workflow/land"
+)
+
+// Next ends a leaf's round with a commit and opens the one after it. The commit is
+// made before it returns, so no later edit can be part of it. A message, if given,
+// is final. From a sealed node it only opens a round.
+func (f Flow) Next(id, message string) (next *Node, err error) {
+	err = f.change(func(g *Graph) error {
+		n, err := g.Get(id)
+		if err != nil {
+			return err
+		}
+		if !n.Leaf() {
+			next, err = f.follow(g, n)
+			return err
+		}
+		before := n.End()
+		made, err := f.commit(g, n, message)
+		if err != nil {
+			return err
+		}
+		f.seal(g, n)
+		next = carryOn(g, n, &Node{Parents: []string{n.ID}, Base: n.End()})
+		if n.End() != before {
+			f.start(n, made && message == "")
+		}
+		return nil
+	})
+	return next, err
+}
+
+// Sibling opens a round beside a node: from the commit that it began on, in a worktree of its own.
+func (f Flow) Sibling(id string) (sibling *Node, err error) {
+	err = f.change(func(g *Graph) error {
+		n, err := g.Get(id)
+		if err != nil {
+			return err
+		}
+		if len(n.Inputs) > 0 {
+			return fmt.Errorf("%s has not finished its merge, so there is no commit to start beside it from", n.ID)
+		}
+		sibling, err = f.grow(g, &Node{Parents: n.Parents, Base: n.Base})
+		return err
+	})
+	return sibling, err
+}
+
+// Fork opens a round after a sealed node, in a worktree at its commit, whose agent starts with a copy of its conversation.
+func (f Flow) Fork(id string) (fork *Node, err error) {
+	err = f.change(func(g *Graph) error {
+		n, err := g.Get(id)
+		if err != nil {
+			return err
+		}
+		if _, err := f.forkSource(n); err != nil {
+			return err
+		}
+		fork, err = f.grow(g, &Node{Parents: []string{n.ID}, Base: n.End(), Title: titleFrom("fork of " + n.Name()), Agent: n.Agent, ForkOf: n.Conversation})
+		return err
+	})
+	return fork, err
+}
+
+// commit brings a leaf's work into git, and reports whether that took a new commit. A refusal stays on the node.
+func (f Flow) commit(g *Graph, n *Node, message string) (made bool, err error) {
+	if n.Job.Running() && len(n.Inputs) > 0 {
+		return false, errJobRuns(n)
+	}
+	c, err := f.house(g, n)
+	if err != nil {
+		return false, err
+	}
+	if err := land.Idle(f.Config, n.Path); err != nil {
+		return false, fmt.Errorf("%s was not committed: %w", n.ID, err)
+	}
+	if len(n.Inputs) > 0 {
+		if err := f.takeOver(n, c); err != nil {
+			return false, err
+		}
+	}
+	made, err = land.CommitAll(c, func(files []string) string { return cmp.Or(message, f.plainMessage(files)) })
+	if n.Problem = ""; err != nil && !made {
+		n.Problem = err.Error()
+		return false, fmt.Errorf("%s was not committed, and its files are untouched: %w", n.ID, err)
+	} else if err != nil {
+		n.Note = "The index could not follow the commit; `git reset` brings it into line: " + err.Error()
+	}
+	return made, f.record(n, c)
+}
+
+// plainMessage is made of file names alone: a prompt may hold what should never be pushed.
+func (f Flow) plainMessage(files []string) string {
+	verb := "Update "
+	if strings.Contains(strings.ToLower(f.Config.Prompts.Commit.MessageStyle), "conventional") {
+		verb = "chore: update "
+	}
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = text.Line(path.Base(file))
+	}
+	if subject := verb + text.Some(names, 2); len(subject) <= 72 {
+		return subject
+	}
+	return verb + text.Count(len(files), "file")
+}
+
+// record makes a node end in its checkout's commit, whoever made that.
+func (f Flow) record(n *Node, c git.Checkout) error {
+	head, err := land.Head(c)
+	if err != nil || head == n.End() || head == "" {
+		return err
+	}
+	if n.Base != "" && !land.Contains(c.Git(), head, n.Base) {
+		n.Note = "Its branch was switched or rewritten during the round, so its size is counted from where the two part."
+		n.Base, _ = c.Git().Output("merge-base", head, n.Base)
+	}
+	if n.Commit, n.Size = "", (Size{}); head != n.Base {
+		n.Commit = head
+		n.Size, err = measure(c.Git(), n.Base, head)
+	}
+	return errors.Join(err, f.keep(head))
+}
+
+func (f Flow) seal(g *Graph, n *Node) {
+	f.gather(g, n, true)
+	if n.Sealed = time.Now(); n.Title == "" && n.Commit != "" {
+		message, _ := land.Message(f.Here.Repo.Git(), n.Commit)
+		n.Title = titleFrom(message)
+	}
+}
+
+// measure compares a commit, or nothing, with another or else with the files on disk.
+func measure(run git.Runner, from string, to ...string) (size Size, err error) {
+	if from, err = orEmptyTree(run, from); err != nil {
+		return size, err
+	}
+	lines, err := run.Lines(slices.Concat([]string{"diff", "--numstat", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", from}, to, []string{"--"})...)
+	for _, line := range lines {
+		fields := strings.SplitN(line+"\t", "\t", 3)
+		added, _ := strconv.Atoi(fields[0]) // a binary file has a dash
+		deleted, _ := strconv.Atoi(fields[1])
+		size = Size{size.Files + 1, size.Added + added, size.Deleted + deleted}
+	}
+	return size, err
+}
+
+func orEmptyTree(run git.Runner, commit string) (string, error) {
+	if commit != "" {
+		return commit, nil
+	}
+	return run.Output("hash-object", "-t", "tree", "--stdin")
+}
