@@ -30,6 +30,8 @@ type flowView struct {
 	selected []string
 	// changing keeps a second key press from acting on a graph that the first has yet to change.
 	changing bool
+	// thenEnter means that Enter was pressed for the node that the change will make.
+	thenEnter bool
 
 	glances  map[string]glance
 	glancing bool

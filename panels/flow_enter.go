@@ -38,15 +38,14 @@ func (v *flowView) enter(id string) {
 	})
 }
 
-// hasPane reports whether an agent could stay in this terminal. A popup would take it along when it closes, and a sidebar is too narrow.
-func (v *flowView) hasPane() bool {
-	popup := v.host.Caller.Client != "" || tmuxctl.Inside() && os.Getenv("TMUX_PANE") == ""
-	return !popup && !v.host.Sidebar
+// inPopup reports whether this terminal is no place for an agent, which would end when the popup closes.
+func (v *flowView) inPopup() bool {
+	return v.host.Caller.Client != "" || tmuxctl.Inside() && os.Getenv("TMUX_PANE") == ""
 }
 
 func (v *flowView) start(entry flow.Entry) {
 	retry := func() { v.start(entry) }
-	if entry.InPlace() && v.hasPane() {
+	if entry.InPlace() && !v.inPopup() {
 		err := v.host.Suspend(func() error {
 			err := entry.RunHere()
 			if _, ran := errors.AsType[*exec.ExitError](err); ran { // the graph would cover what it printed

@@ -15,6 +15,9 @@ func (v *flowView) Keys() []ui.Key {
 		return append([]ui.Key{{Keys: "esc enter", Footer: "back", Help: "Go back to the graph", Do: func() { v.reader = nil }}, fork, review}, v.reader.keys()...)
 	}
 	enter := v.onNode(ui.Key{Keys: "enter", Footer: "open", Menu: "Open", Help: "Start or resume a leaf's agent; on a sealed node, show its commit and conversation"}, nil, v.open)
+	if v.changing {
+		enter.Why, enter.Do = nil, func() { v.thenEnter = true }
+	}
 	return slices.Concat([]ui.Key{
 		enter,
 		v.onNode(ui.Key{Keys: "tab", Footer: "next", Menu: "Next round", Help: "Commit the round and open the next"}, nil, v.next),
@@ -93,7 +96,7 @@ func (v *flowView) toggle(s flow.State) {
 func (v *flowView) change(doing string, alter func(flow.Flow) (*flow.Node, error), then func(*flow.Node)) {
 	var node *flow.Node
 	f := v.flow
-	v.changing = true
+	v.changing, v.thenEnter = true, false
 	v.host.Change(doing, func(func(string)) (err error) {
 		node, err = alter(f)
 		return err
@@ -110,7 +113,10 @@ func (v *flowView) change(doing string, alter func(flow.Flow) (*flow.Node, error
 			v.reader = nil
 			v.Select(node.ID)
 		}
-		then(node)
+		// A fork has begun to enter its node already.
+		if then(node); v.thenEnter && node != nil && !v.changing {
+			v.enter(node.ID)
+		}
 	})
 }
 

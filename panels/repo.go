@@ -30,6 +30,7 @@ type repoState struct {
 
 	feeds
 	classification
+	conflicts
 }
 
 // listing is the first pass: what refs and git's own files say.

@@ -82,6 +82,7 @@ func (v *worktreesView) secondPass() {
 	for _, r := range v.scope {
 		r.followBranches()
 		r.classify()
+		r.foresee()
 	}
 }
 
@@ -93,6 +94,7 @@ func (v *worktreesView) Keys() []ui.Key {
 			{Keys: "u", Footer: "undo", Help: "Bring back what was removed last", Do: v.undo},
 			v.onRow(ui.Key{Keys: "d", Footer: "review", Menu: "Review the branch", Help: "Review what the branch changed since it left its base, in git's pager"}, whyMissing, v.review),
 			v.onRow(ui.Key{Keys: "y", Footer: "copy", Menu: "Copy the path", Help: "Copy the worktree's path"}, nil, func(t tree) { v.host.Copy(t.Path, "the path") }),
+			v.mergeKey(),
 			v.viewKey(ui.Key{Keys: "l right", Footer: "PRs", Help: "Show the pull requests"}, ui.PRsView),
 			v.sourcesKey(),
 			v.onRow(ui.Key{Keys: "p", Footer: "pin", Menu: "Pin or unpin", Help: "Pin the worktree so that nothing removes it, or unpin it"}, whyNoPin, v.togglePin),

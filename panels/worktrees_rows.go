@@ -55,6 +55,9 @@ func (v *worktreesView) noticesOf(r *repoState) {
 	if r.listErr != nil {
 		v.notice(r, ui.Bad, "The worktrees cannot be listed: "+r.listErr.Error())
 	}
+	if r.forecastErr != nil {
+		v.notice(r, ui.Warn, "Which worktrees would conflict is unknown: "+r.forecastErr.Error())
+	}
 	if r.planErr != nil {
 		v.notice(r, ui.Bad, "Which worktrees are finished is unknown: "+r.planErr.Error())
 	}
@@ -92,6 +95,7 @@ func (v *worktreesView) row(t tree) ui.Row[tree] {
 func (v *worktreesView) notesOn(t tree) ui.Text {
 	return ui.Join(" · ",
 		v.agentWords(t.Path),
+		t.conflictMark(),
 		t.hindrance(),
 	)
 }
@@ -234,7 +238,7 @@ func (v *worktreesView) details() []ui.Text {
 	if verdict := t.in.verdictOn(t.Worktree); verdict != nil && verdict.skipped.Kind != prune.Busy {
 		kept = ui.Plain.Text("kept: " + verdict.skipped.Why)
 	}
-	return []ui.Text{ui.Join(" · ", ui.Dim.Text(text.Tilde(t.Path)), ui.Plain.Text(t.otherBranch()), ui.Dim.Text(t.standing()), work, kept, reviewMark(pr))}
+	return []ui.Text{ui.Join(" · ", t.conflictDetails(), ui.Dim.Text(text.Tilde(t.Path)), ui.Plain.Text(t.otherBranch()), ui.Dim.Text(t.standing()), work, kept, reviewMark(pr))}
 }
 
 // standing gives "↑3 against origin/fix".

@@ -4,5 +4,5 @@ import "ccmux/internal/text"
 
 // IsRecord reports whether a path in a checkout is one that Archive commits, deletes or ignores.
 func IsRecord(path string) bool {
-	return path == PlanFile || path == logFile || path == memoryFile || text.Within(path, journalDir)
+	return path == PlanFile || path == LogFile || path == memoryFile || text.Within(path, journalDir)
 }
