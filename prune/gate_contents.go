@@ -192,7 +192,7 @@ func (in *Inspection) search(start string, skip []string, visit func(name string
 			}
 			return skipFolder(entry)
 		case info.IsDir() && !sameDevice(info, top):
-			in.block("a file system is mounted on %s; unmount it first", name)
+			in.blockOnMount(name)
 			return fs.SkipDir
 		case skipped[name]:
 			return fs.SkipDir

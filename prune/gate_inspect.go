@@ -1,9 +1,11 @@
 package prune
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ccmux/agent/session"
 	"ccmux/internal/config"
@@ -96,6 +98,7 @@ func (in *Inspection) block(format string, args ...any) {
 // against one reading of the machine's processes.
 type Inspector struct {
 	occupants occupants
+	mounts    []string
 	status    func(git.Checkout) (worktree.Changes, error)
 	// thorough also searches disposable and tracked folders, which is too slow for a list.
 	thorough bool
@@ -104,7 +107,7 @@ type Inspector struct {
 // NewInspector reads the process table.
 func NewInspector(sessions session.Snapshot) (*Inspector, error) {
 	found, err := readOccupants(sessions)
-	return &Inspector{occupants: found, status: worktree.StatusWithIgnored}, err
+	return &Inspector{occupants: found, mounts: readMountPoints(), status: worktree.StatusWithIgnored}, err
 }
 
 // Inspect changes nothing, and costs two git processes unless there are
@@ -114,6 +117,11 @@ func (i *Inspector) Inspect(cfg config.Config, all []worktree.Worktree, r Remova
 	in := Inspection{Removal: r, undoDays: cfg.Worktree.UndoDays}
 	if in.checkIdentity(all); len(in.Blockers) > 0 {
 		return in
+	}
+	for _, point := range i.mounts {
+		if text.Within(point, r.Worktree.Path) {
+			in.blockOnMount(cmp.Or(strings.TrimPrefix(point[len(r.Worktree.Path):], "/"), "it"))
+		}
 	}
 	i.occupants.sort(&in)
 	if err := (reading{&in, i, cfg.Worktree}).contents(); err != nil {

@@ -150,6 +150,18 @@ func TestF7P9NestedRepositoryBlocks(t *testing.T) {
 	})
 }
 
+func TestBindMountInsideBlocks(t *testing.T) {
+	w := newGateWorld(t)
+	inspector, err := NewInspector(w.sessions())
+	w.Must(err)
+	refusal := func(point string) string {
+		inspector.mounts = mountPoints("29 1 8:1 / / rw - ext4 /dev/sda1 rw\n61 29 8:1 /srv/sets " + point + " rw shared:1 - ext4 /dev/sda1 rw\n")
+		return inspector.Inspect(w.settings(), nil, w.forced()).Refusal()
+	}
+	w.same("with one beside it", refusal(w.dir+"-two/data"), "")
+	w.same("with one inside", refusal(w.dir+`/data/big\040sets`), "a file system is mounted on data/big sets; unmount it first")
+}
+
 func TestF8CleanSubmoduleGoesAndComesBack(t *testing.T) {
 	w := newGateWorld(t)
 	lib := w.addSubmodule()
