@@ -40,6 +40,9 @@ func (a Agent) Argv(l Launch) ([]string, error) {
 	if len(a.PromptArgs) == 0 {
 		return nil, a.lacks("take a first prompt", "promptArgs")
 	}
+	if a.PromptsOnlyNew && l.Resume != "" {
+		return nil, fmt.Errorf("%s drops a first prompt when it resumes or forks; start it without one, then use `ccmux send`", a.Name)
+	}
 	prompt, err := a.asText(l.Prompt)
 	return append(argv, fill(a.PromptArgs, "{prompt}", prompt)...), err
 }
@@ -70,14 +73,14 @@ func (a Agent) lacks(ability, key string) error {
 
 // asText adds the space that keeps a prompt from running as a slash command or a subcommand.
 func (a Agent) asText(prompt string) (string, error) {
-	if slices.Contains(a.HeadlessArgs, prompt) {
-		return prompt + " ", nil
-	}
 	if err := a.Check(); err != nil {
 		return "", err
 	}
 	if matches(a.PadPrompt, prompt) {
 		return " " + prompt, nil
+	}
+	if slices.Contains(a.HeadlessArgs, prompt) {
+		return prompt + " ", nil
 	}
 	return prompt, nil
 }

@@ -75,7 +75,7 @@ func readStatus(path string) (Status, error) {
 	}
 	// A decoder stops at the end of the value, before any remains of a longer one.
 	var status Status
-	if err := json.NewDecoder(bytes.NewReader(raw)).Decode(&status); err != nil {
+	if err := json.NewDecoder(bytes.NewReader(raw)).Decode(&status); !usable(err) {
 		return Status{}, err
 	}
 	return status, nil

@@ -14,7 +14,7 @@ func (t Table) Identify(argv []string) (a Agent, headless, ok bool) {
 	}
 	program, args := argv[0], argv[1:]
 	if isInterpreter(program) {
-		program, args = script(args)
+		program, args = script(program, args)
 	}
 	best := 0
 	for _, candidate := range t {
@@ -54,12 +54,14 @@ func isInterpreter(program string) bool {
 }
 
 // script skips an interpreter's own flags.
-func script(args []string) (path string, rest []string) {
+func script(interpreter string, args []string) (path string, rest []string) {
+	node := !strings.HasSuffix(interpreter, "sh") // a shell's -e and -p take no code
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "-r", arg == "--require", arg == "--import":
 			i++
-		case arg == "--eval", strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.HasSuffix(arg, "c"):
+		case arg == "--eval", arg == "--print", node && (arg == "-e" || arg == "-p"),
+			strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.HasSuffix(arg, "c"):
 			return "", nil // what follows is code
 		case !strings.HasPrefix(arg, "-") && arg != "run":
 			return arg, args[i+1:]

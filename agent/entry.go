@@ -4,20 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 )
 
 // entry is one line of a transcript, in the shape that Claude Code gives it.
 type entry struct {
-	Type      string    `json:"type"`
-	Time      time.Time `json:"timestamp"`
-	Sidechain bool      `json:"isSidechain"`
-	Meta      bool      `json:"isMeta"`
-	Summary   bool      `json:"isCompactSummary"`
-	Failed    bool      `json:"isApiErrorMessage"`
+	Type      string `json:"type"`
+	Time      string `json:"timestamp"`
+	Sidechain bool   `json:"isSidechain"`
+	Meta      bool   `json:"isMeta"`
+	Summary   bool   `json:"isCompactSummary"`
+	Failed    bool   `json:"isApiErrorMessage"`
 	Origin    struct {
 		Kind string `json:"kind"`
 	} `json:"origin"`
@@ -60,7 +60,8 @@ func (c *content) UnmarshalJSON(raw []byte) error {
 		*c = content{{Type: "text"}}
 		return json.Unmarshal(raw, &(*c)[0].Text)
 	}
-	return json.Unmarshal(raw, (*[]block)(c))
+	_ = json.Unmarshal(raw, (*[]block)(c)) // an error here would end the decoding of the whole line
+	return nil
 }
 
 func (c content) text() string {
@@ -79,7 +80,7 @@ const (
 	assistantMark  = `"assistant"`
 	queuedMark     = `"queued_command"`
 	lastPromptMark = `"last-prompt"`
-	resultMark     = `"tool_result"`
+	resultMark     = `"tool_use_id":`
 )
 
 // has looks only near the start of a line, where its kind is written, since the rest can be megabytes.
@@ -96,10 +97,13 @@ func mayBeReply(line []byte) bool {
 	return has(line, assistantMark) || has(line, `"gemini"`) || mayBeCodex(line, `"AgentMessage"`, `"agent_message"`)
 }
 
+// usable is true of JSON in which only a field has another type than expected, since agents' formats change.
+func usable(err error) bool { return err == nil || errors.As(err, new(*json.UnmarshalTypeError)) }
+
 // decode gives the zero entry for a line that is half written, or a subagent's.
 func decode(line []byte) entry {
 	var e entry
-	if json.Unmarshal(line, &e) != nil || e.Sidechain {
+	if !usable(json.Unmarshal(line, &e)) || e.Sidechain {
 		return entry{}
 	}
 	e.recast()

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
 	"strings"
 )
@@ -54,8 +53,7 @@ func ReadEvent(in io.Reader) (Event, error) {
 		GeminiReply        string `json:"prompt_response"`
 	}
 	err := json.NewDecoder(io.LimitReader(in, longestEvent)).Decode(&e)
-	// A field of another type than expected leaves the others usable.
-	if errors.As(err, new(*json.UnmarshalTypeError)) {
+	if usable(err) {
 		err = nil
 	}
 	e.Conversation, e.Reply = cmp.Or(e.Conversation, e.CursorConversation), cmp.Or(e.Reply, e.GeminiReply)

@@ -27,8 +27,9 @@ func (a Agent) site() (hookSite, bool) {
 	var site hookSite
 	switch a.Hooks {
 	case "claude":
+		// Its state file follows the tools, so no tool call need wait for a hook.
 		site = hookSite{home: ClaudeDir(), file: HookFile{Path: "settings.json"}, events: []string{
-			"SessionStart", "UserPromptSubmit", "PermissionRequest", "Notification elicitation_dialog", "PostToolUse", "Stop", "StopFailure", "SessionEnd",
+			"SessionStart", "UserPromptSubmit", "PermissionRequest", "Notification elicitation_dialog", "Stop", "StopFailure", "SessionEnd",
 		}}
 	case "codex":
 		site = hookSite{home: in("CODEX_HOME", ".codex"), file: HookFile{Path: "hooks.json"}, events: []string{

@@ -89,7 +89,7 @@ func (a Agent) next(m Marker, e Event, now time.Time) Marker {
 		m.Prompt = cmp.Or(text.Clip(byAPerson(e.Prompt), longestNote), m.Prompt)
 	case kind == Progressed && m.State != Working:
 		enter(Working, "")
-	case kind == Asked && (m.State != Waiting || e.Tool != ""):
+	case kind == Asked && (m.State != Waiting || e.Notification != "permission_prompt"): // that one is a reminder
 		enter(Waiting, e.question())
 	case kind == Finished, kind == Interrupted, kind == Started && m.State == "" && a.HooksTellAll():
 		enter(Idle, "")

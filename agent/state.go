@@ -35,6 +35,9 @@ func (a Agent) ScreenState(screen string) State {
 // AtStartupDialog reports whether the screen shows a dialog that comes before the agent reports anything.
 func (a Agent) AtStartupDialog(screen string) bool { return matches(a.StartupScreen, foot(screen)) }
 
+// AtBlankScreen reports whether the screen is that of a conversation with nothing in it.
+func (a Agent) AtBlankScreen(screen string) bool { return matches(a.BlankScreen, screen) }
+
 // HasDraft reports whether the line up to the cursor shows unsent text.
 func (a Agent) HasDraft(beforeCursor string) bool { return matches(a.DraftLine, beforeCursor) }
 
@@ -48,13 +51,13 @@ func (a Agent) ReadsScreen(known State) bool {
 	if known == Unknown {
 		return len(a.StartupScreen)+len(a.WaitingScreen)+len(a.WorkingScreen)+len(a.IdleScreen) > 0
 	}
-	return known != Waiting && len(a.StartupScreen) > 0
+	return known != Waiting && len(a.StartupScreen) > 0 || known == Idle && len(a.WaitingScreen) > 0
 }
 
 // Check reports a pattern that is not a regular expression.
 func (a Agent) Check() error {
 	patterns := slices.Concat(a.PadPrompt, a.WaitingTitle, a.WorkingTitle, a.IdleTitle,
-		a.StartupScreen, a.WaitingScreen, a.WorkingScreen, a.IdleScreen, a.DraftLine, a.StashedScreen)
+		a.StartupScreen, a.WaitingScreen, a.WorkingScreen, a.IdleScreen, a.BlankScreen, a.DraftLine, a.StashedScreen)
 	for _, pattern := range patterns {
 		if _, err := compile(pattern); err != nil {
 			return fmt.Errorf("the pattern %q under [agents.%s] is not a regular expression (%w); correct it in the settings", pattern, a.Name, err)

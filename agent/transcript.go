@@ -53,7 +53,8 @@ func (t *Tail) Update(path string) error {
 			case prompt != "" || e.interrupted():
 				t.Answered, dated = time.Time{}, true
 			case e.Type == "assistant":
-				t.Answered, dated = e.Time, true
+				t.Answered, _ = time.Parse(time.RFC3339, e.Time)
+				dated = true
 			}
 		}
 		return prompt == "" && (noted == "" || !dated || size-offset < nearTail)

@@ -36,8 +36,13 @@ func (s *Snapshot) readScreens() {
 		case !captured:
 		case session.Agent.AtStartupDialog(screen):
 			session.State, session.WaitingFor = agent.Waiting, startupDialog
+		case session.State == agent.Idle && session.Agent.ScreenState(screen) == agent.Waiting:
+			session.State = agent.Waiting // a title does not tell of a menu that the user opened
 		case session.State == agent.Unknown:
 			session.State = session.Agent.Weigh(session.marker, session.Agent.ScreenState(screen))
+		}
+		if session.loading(screens[session.Pane.ID]) {
+			session.State = agent.Unknown
 		}
 	}
 }

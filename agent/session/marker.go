@@ -83,3 +83,21 @@ func (s Session) awaitsFirstPrompt() bool {
 	main := s.Processes[0]
 	return s.marker.Prompt == "" && s.Pane.Unseen != s.ID && !s.answeredAt().After(main.Started()) && s.Agent.WasGivenPrompt(main.Argv())
 }
+
+// loading reports whether a new client only seems idle: by a title that came
+// before its screen, or because its conversation or first prompt is still on the way.
+func (s Session) loading(screen string) bool {
+	const longestStart = time.Minute
+	a, main := s.Agent, s.Processes[0]
+	if s.State != agent.Idle || s.marker.Prompt != "" || time.Since(main.Started()) > longestStart {
+		return false
+	}
+	if s.marker.State == "" && len(a.IdleScreen) > 0 && a.ScreenState(screen) == agent.Unknown {
+		return true
+	}
+	argv := main.Argv()
+	if a.AtBlankScreen(screen) && a.CanResume() && slices.Contains(argv, a.ResumeCommand[0]) {
+		return true
+	}
+	return a.WasGivenPrompt(argv) && (a.AtBlankScreen(screen) || s.marker.State == agent.Idle && !s.marker.Finished)
+}

@@ -87,3 +87,17 @@ func pieces(prompt string) []string {
 	}
 	return append(parts, prompt[start:])
 }
+
+// awaitPaste is for an agent that takes an Enter close behind a paste for part
+// of it. The delay counts from when it read the paste, which a busy one does late.
+func awaitPaste(s Session) {
+	if s.Agent.EnterDelayMs == 0 {
+		return
+	}
+	for deadline := time.Now().Add(5 * time.Second); len(s.Agent.DraftLine) > 0 && time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
+		if _, line, err := tmuxctl.Cursor(s.Pane.ID); err != nil || s.Agent.HasDraft(line) {
+			break
+		}
+	}
+	time.Sleep(time.Duration(s.Agent.EnterDelayMs) * time.Millisecond)
+}

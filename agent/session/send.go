@@ -44,7 +44,7 @@ func Send(cfg config.Config, s Session, prompt string) error {
 	if err := paste(before, prompt); err != nil {
 		return err
 	}
-	time.Sleep(time.Duration(s.Agent.EnterDelayMs) * time.Millisecond)
+	awaitPaste(before)
 	// A working agent can have raised a dialog meanwhile, which Enter would approve.
 	if before, err = ready(cfg, s); err != nil {
 		return fmt.Errorf("the text was pasted but not sent: %w", err)

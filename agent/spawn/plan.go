@@ -107,6 +107,9 @@ func (p *plan) agent() (agent.Agent, error) {
 	if err == nil && a.Name != p.Fork.Agent.Name {
 		err = fmt.Errorf("%s cannot continue a conversation of %s; `ccmux handoff` passes its last reply to another agent", a.Name, p.Fork.Agent.Name)
 	}
+	if err == nil && a.ForksInPlace && (p.Worktree != nil || p.launch.Dir != p.Fork.Cwd) {
+		err = fmt.Errorf("a fork of %s would go on changing files in %s wherever it started; fork it there, or pass its last reply on with `ccmux handoff`", a.Name, text.Tilde(p.Fork.Cwd))
+	}
 	return a, err
 }
 

@@ -7,9 +7,11 @@ type Agent struct {
 	Bin             string   `toml:"bin" env:"CCMUX_{NAME}_BIN" doc:"The program, as a name on PATH or a path. Defaults to the agent's name."`
 	InteractiveArgs []string `toml:"interactiveArgs" doc:"Arguments for every interactive start."`
 	PromptArgs      []string `toml:"promptArgs" doc:"Arguments that pass {prompt} to an interactive start."`
+	PromptsOnlyNew  bool     `toml:"promptsOnlyNew" doc:"It ignores promptArgs when it resumes or forks, so a prompt is then refused."`
 	NewCommand      []string `toml:"newCommand" doc:"Arguments that give a new conversation the id {id}."`
 	ResumeCommand   []string `toml:"resumeCommand" doc:"Arguments that resume conversation {id}."`
 	ForkCommand     []string `toml:"forkCommand" doc:"Arguments that fork conversation {id}, or the one stored at {transcript}. Without them the agent cannot fork."`
+	ForksInPlace    bool     `toml:"forksInPlace" doc:"A fork goes on working in the original's directory, so it cannot be given another."`
 
 	JobArgs              []string `toml:"headlessArgs" env:"CCMUX_{NAME}_ARGS" doc:"Arguments put before -p in a headless job."`
 	Model                string   `toml:"model" env:"CCMUX_{NAME}_MODEL" shared:"yes" doc:"The model of commit and merge jobs; haiku for claude."`
@@ -34,6 +36,7 @@ type Agent struct {
 	WaitingScreen []string `toml:"waitingScreen" doc:"Patterns at the bottom of the screen that mean it is waiting for you."`
 	WorkingScreen []string `toml:"workingScreen" doc:"Patterns at the bottom of the screen that mean it is working."`
 	IdleScreen    []string `toml:"idleScreen" doc:"Patterns at the bottom of the screen that mean it is idle."`
+	BlankScreen   []string `toml:"blankScreen" doc:"Patterns of an empty conversation, which it shows for a moment even when started with a prompt or on a stored one."`
 
 	DraftLine     []string `toml:"draftLine" doc:"Patterns in the line up to the cursor that mean its prompt box holds unsent text."`
 	StashKeys     []string `toml:"stashKeys" doc:"Keys, by their tmux names, that set unsent text aside until the next prompt is sent."`

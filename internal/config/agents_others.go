@@ -40,23 +40,26 @@ func codex() Agent {
 // Checked against OpenCode 1.19.5.
 func openCode() Agent {
 	return Agent{
-		Bin:           "opencode",
-		PromptArgs:    []string{"--prompt={prompt}"},
-		ResumeCommand: []string{"-s", "{id}"},
-		ForkCommand:   []string{"-s", "{id}", "--fork"},
-		YoloArgs:      []string{"--auto"},
-		KeptFlags:     []string{"-m X", "--model X", "--agent X", "--auto", "--pure", "--mini", "--port X", "--hostname X"},
-		PadPrompt:     []string{slashCommand},
-		Processes:     []string{"opencode", "opencode.exe", ".opencode"},
+		Bin:            "opencode",
+		PromptArgs:     []string{"--prompt={prompt}"},
+		ResumeCommand:  []string{"-s", "{id}"},
+		ForkCommand:    []string{"-s", "{id}", "--fork"},
+		PromptsOnlyNew: true,
+		ForksInPlace:   true,
+		YoloArgs:       []string{"--auto"},
+		KeptFlags:      []string{"-m X", "--model X", "--agent X", "--auto", "--pure", "--mini", "--port X", "--hostname X"},
+		PadPrompt:      []string{slashCommand},
+		Processes:      []string{"opencode", "opencode.exe", ".opencode"},
 		HeadlessArgs: []string{
 			"-h", "--help", "-v", "--version", "run", "serve", "web", "acp", "mcp", "debug", "providers", "auth", "agent", "upgrade",
 			"uninstall", "models", "stats", "export", "import", "github", "session", "plugin", "db", "completion",
 		},
 		Files: "opencode", Hooks: "opencode",
-		WaitingScreen: []string{`┃ +allow once +allow always`, `┃ .*\besc dismiss`, `┃ .*\benter confirm`},
+		WaitingScreen: []string{`┃ +allow once +allow always`, `┃ .*\besc dismiss`, `┃ .*\benter confirm`, `esc exit shell mode`},
 		WorkingScreen: []string{`^[^┃]*\besc (again to )?interrupt\b`},
 		IdleScreen:    []string{`ctrl\+p commands`},
-		DraftLine:     []string{`┃  .`},
+		BlankScreen:   []string{`┃  ask anything`},
+		DraftLine:     []string{`┃  .`, `^[^┃]*$`}, // or the cursor is in a menu
 	}
 }
 
@@ -82,7 +85,7 @@ func gemini() Agent {
 		WorkingTitle:  []string{`^[✦⏲]`},
 		IdleTitle:     []string{`^◇ +ready`},
 		StartupScreen: []string{`│[ ●]+\d\. (trust folder|don't trust|use gemini api key)`},
-		WaitingScreen: []string{`│[ ●]+1\. allow once`, `│.*\benter to (select|submit)`},
+		WaitingScreen: []string{`│[ ●]+1\. allow once`, `╯\s*\z`},
 		WorkingScreen: []string{`\(esc to cancel, \d`},
 		IdleScreen:    []string{`type your message or @path`, `▄\n [>*] .*\n▀+\n workspace`},
 		DraftLine:     []string{`^ [>*] .`, `^ !`, `^   `},

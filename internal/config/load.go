@@ -141,6 +141,10 @@ type refusal struct{}
 func (*refusal) UnmarshalTOML(any) error { return errors.ErrUnsupported }
 
 func (c *Config) applyEnvironment() error {
+	// Listing the keys costs more than all the rest of a hook's work.
+	if !slices.ContainsFunc(os.Environ(), overrides) {
+		return nil
+	}
 	for _, key := range c.Keys() {
 		if name := key.Variable(); name != "" && os.Getenv(name) != "" {
 			if err := c.Override(key.Name, os.Getenv(name), "$"+name); err != nil {
@@ -149,6 +153,11 @@ func (c *Config) applyEnvironment() error {
 		}
 	}
 	return nil
+}
+
+// overrides reports whether a variable has a name that a setting could have.
+func overrides(variable string) bool {
+	return strings.HasPrefix(variable, "CCMUX_") || strings.HasPrefix(variable, "CF_VISUAL_EDITOR=")
 }
 
 // Override sets a key from text, as a variable or a flag does.
