@@ -89,10 +89,7 @@ func whyNoHandoff(s session.Session) string {
 	if focus.StampOf(s.Checkout) == (focus.Stamp{}) {
 		return "There is no Focus plan to hand off: this worktree has no " + focus.PlanFile + "."
 	}
-	if err := spawn.CanStartOver(s); err != nil {
-		return err.Error()
-	}
-	return ""
+	return refusal(spawn.CanStartOver)(s)
 }
 
 func (v *sessions) handOff(s session.Session) {
@@ -101,14 +98,16 @@ func (v *sessions) handOff(s session.Session) {
 		ui.Plain.Text("The agent stops, and a new conversation goes on from there."),
 		ui.Plain.Text("Its files and its old conversation are kept."))
 	v.host.Confirm("Hand off "+s.Name()+"?", lines, "hand off", func() {
+		var result spawn.Result
 		v.host.Change("Handing off "+s.Name(), func(func(string)) error {
 			entry, err := focus.Handoff{}.Write(s.Checkout)
 			if err == nil {
-				_, err = spawn.StartOver(s, focus.ResumePrompt(s.Checkout, entry))
+				result, err = spawn.StartOver(s, focus.ResumePrompt(s.Checkout, entry))
 			}
 			return err
 		}, func(err error) {
 			if !v.host.Fail(err) {
+				v.follow = result.Pane
 				v.host.Toast("%s goes on with a clean context.", s.Name())
 			}
 		})

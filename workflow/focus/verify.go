@@ -27,10 +27,11 @@ type Run struct {
 }
 
 func (r Run) String() string {
+	command := oneLine(strings.ReplaceAll(r.Command, "\n", " ↵ "), 200)
 	if r.Failure == "" {
-		return fmt.Sprintf("ok    %s: %s", r.Task.ID(), oneLine(r.Command, 200))
+		return fmt.Sprintf("ok    %s: %s", r.Task.ID(), command)
 	}
-	line := fmt.Sprintf("FAIL  %s: %s (%s)", r.Task.ID(), oneLine(r.Command, 200), r.Failure)
+	line := fmt.Sprintf("FAIL  %s: %s (%s)", r.Task.ID(), command, r.Failure)
 	return strings.ReplaceAll(strings.TrimSpace(line+"\n"+r.Output), "\n", "\n      ")
 }
 
