@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -82,6 +83,18 @@ func (f *focusWorld) turn(prompt string, flags ...string) testenv.Request {
 func (f *focusWorld) lastRequest() testenv.Request {
 	requests := f.model.Requests()
 	return requests[len(requests)-1]
+}
+
+// requestFor passes over the client's request for a title, which has no tools.
+func (f *focusWorld) requestFor(prompt string) (found testenv.Request) {
+	f.T.Helper()
+	testenv.Eventually(f.T, "the model to be asked "+prompt, func() bool {
+		return slices.ContainsFunc(f.model.Requests(), func(r testenv.Request) bool {
+			found = r
+			return len(r.Tools) > 0 && strings.Contains(r.Prompt, prompt)
+		})
+	})
+	return found
 }
 
 // injected finds the texts that begin with a phrase, and holds each to a budget.
@@ -207,33 +220,37 @@ func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
 		f.Pane(pane).WaitFor(prompt)
 		f.Pane(pane).Press("Enter")
 	}
-	old := f.model.WaitFor("the old words")
+	old := f.requestFor("the old words")
 	f.Pane(pane).WaitFor("ECHO: the old words")
 	tell("/compact")
 	f.Pane(pane).WaitFor("Compacted")
 	tell("after compacting")
-	f.want(f.injected(f.model.WaitFor("after compacting"), briefingMark, 1, 3500), "Stream large replies")
+	f.want(f.injected(f.requestFor("after compacting"), briefingMark, 1, 3500), "Stream large replies")
 
-	picker, sidebar := f.Terminal(80, 24, f.dir, "ccmux", "picker"), f.Terminal(30, 24, f.dir, "ccmux", "sidebar")
-	t.Log(picker.WaitForLine("export", "1/2 PASS"), sidebar.WaitForLine("export", "1/2 PASS"))
+	picker, sidebar := f.Terminal(80, 24, f.dir, "ccmux", "picker"), f.Attach("work", 140, 30)
+	f.Ccmux(f.dir, "sidebar", "--toggle", "--width", "30", "--client", sidebar.Client(), "--pane", pane)
+	picker.WaitForLine("export", "1/2 PASS")
+	sidebar.WaitForLine("export", "1/2 PASS")
 	f.Write(f.dir+"/late.txt", "unseen\n")
 	f.Write(f.dir+"/.focus/plan.md", strings.ReplaceAll(exportPlan, "[ ]", "[x]"))
 	picker.WaitForLine("export", "2/2 STALE")
 	picker.Press("C")
-	t.Log(picker.WaitFor("Hand off export?"))
+	picker.WaitFor("Hand off export?")
 	picker.Press("y")
-	fresh := f.model.WaitFor("Resume from the last Handoff")
+	fresh := f.requestFor("Resume from the last Handoff")
 	f.want(f.injected(fresh, briefingMark, 1, 3500), "Exact next action:** Run `ccmux focus evaluate`")
 	if fresh.Conversation == old.Conversation || strings.Contains(fresh.Messages, "the old words") || f.Git(f.dir, "status", "--porcelain") != "?? late.txt" {
 		t.Errorf("the new conversation was sent:\n%s", fresh.Messages)
 	}
-	t.Log(picker.WaitFor("clean context"))
+	picker.WaitFor("clean context")
 
-	testenv.Eventually(t, "the stop check", func() bool { return strings.Contains(f.lastRequest().Messages, "Focus stop check") })
+	testenv.Eventually(t, "the stop check", func() bool {
+		return slices.ContainsFunc(f.model.Requests(), func(r testenv.Request) bool { return strings.Contains(r.Messages, "Focus stop check") })
+	})
 	tell("/clear")
 	f.Pane(pane).WaitGone("Resume from")
 	tell("after clearing")
-	if said := f.injected(f.model.WaitFor("after clearing"), briefingMark, 1, 3500); strings.Contains(said, "Exact next action") {
+	if said := f.injected(f.requestFor("after clearing"), briefingMark, 1, 3500); strings.Contains(said, "Exact next action") {
 		t.Errorf("the handoff was given twice: %s", said)
 	}
 }

@@ -224,7 +224,7 @@ func (s section) isTask() bool {
 			count++
 		}
 	}
-	return s.head.heading > 1 && (count > 1 || count > 0 && s.under == tasksPart)
+	return s.head.heading > 1 && partNamed(s.head.text) == otherPart && (count > 1 || count > 0 && s.under == tasksPart)
 }
 
 func meansDone(s string) bool {

@@ -130,6 +130,7 @@ func TestProblemsNameTheirLine(t *testing.T) {
 		swap("Task 2", "Task 1"):                              ":14: Task 1 is already on line 6",
 		swap("### Task 2: Document it", "Next, document it"):  ":16: Task 1 already has Files",
 		swap("### Task 1: Add the route", "First, the route"): ":10: this Verify belongs to no task",
+		swap("### Task 1: Add the route", "## Tasks"):         ":10: this Verify belongs to no task",
 		swap("MEDIUM", "HUGE"):                                ":4: the plan needs a Level",
 		swap("**Goal:** Ship the export endpoint", ""):        ":1: the plan has no Goal",
 		swap("### Task 2", "'''\n### Task 2"):                 ":14: a code block or comment opens here",

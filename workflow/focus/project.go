@@ -65,7 +65,8 @@ func read(c git.Checkout, name string) (string, error) {
 	if target, err := git.Resolve(pathIn(c, name)); err == nil && !text.Within(target, c.Path) && committed(c, name) {
 		return "", fmt.Errorf("%s is a committed link that leads out of the checkout, and Focus quotes no such file to a model; replace it with a file", name)
 	}
-	return text.ReadFile(pathIn(c, name))
+	content, err := text.ReadFile(pathIn(c, name))
+	return strings.ReplaceAll(content, "\r", "\n"), err // Markdown ends a line there too
 }
 
 // committed reports whether a file, or .focus itself as a link, came with the branch.
