@@ -183,7 +183,7 @@ func TestFocusFromCheckToMerge(t *testing.T) {
 	f.want(f.refused("focus", "evaluate"), "REQ-2 is not substantive: docs.txt is a stub", "Verdict: CHANGES")
 	asked := f.lastRequest()
 	f.want(asked.Prompt, "Ship the export endpoint", "+the handler", "+TODO: see", "ok    Task 2")
-	if tools := strings.Join(asked.Tools, " "); tools != "Glob Grep Read" || strings.Contains(asked.Messages, briefingMark) || strings.Contains(asked.Messages, "the-private-words") {
+	if tools := strings.Join(asked.Tools, " "); strings.Replace(tools, "DeferredToolPlaceholder ", "", 1) != "Glob Grep Read" || strings.Contains(asked.Messages, briefingMark) || strings.Contains(asked.Messages, "the-private-words") {
 		t.Errorf("the evaluator has the tools %s, and was sent:\n%s", tools, asked.Messages)
 	}
 

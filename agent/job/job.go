@@ -95,6 +95,8 @@ func Run(ctx context.Context, cfg config.Config, job Job) (Result, error) {
 
 	events := &stream{log: cmp.Or(job.Log, io.Discard)}
 	cmd := Command(ctx, job.Dir, path, job.args(a)...)
+	// Else an @path in a quoted diff would attach that file, which could be ~/.ssh/id_rsa.
+	cmd.Env = append(cmd.Env, "CLAUDE_CODE_DISABLE_ATTACHMENTS=1")
 	// On standard input a prompt has no length limit, and cannot be read as a flag.
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(job.Prompt), events, events
 	if err := cmd.Start(); err != nil {
