@@ -81,7 +81,7 @@ func TestInjectionsKeepTheirBudgetsOnHugeFiles(t *testing.T) {
 			t.Errorf("call %d got %q", call, said)
 		}
 	}
-	says(t, k.stop(), 1000, `"decision":"block"`, "Task 5", "395 more")
+	says(t, k.stop(), 1000, `"decision":"block"`, "Task 5", "395 more", "approved")
 	for _, source := range []string{"compact", "clear"} {
 		k.start(source)
 		says(t, k.prompt(), 3500, "first principle", "first open", "newest entry")

@@ -154,6 +154,9 @@ func stopCheck(c git.Checkout) string {
 		out = "the plan is not ready.\n" + listed("- ", s.Plan.Problems, 3, 160)
 	case len(open) > 0:
 		out = fmt.Sprintf("%d of %s not done.\n%s", len(open), text.Count(s.Total, "task"), listed("- ", open, 5, 100))
+		if s.Level == "LARGE" && s.Done == 0 {
+			out += "\nA LARGE plan is not begun until the user has approved it."
+		}
 	case s.Verdict == "" && (s.Level == "TRIVIAL" || s.Level == "SMALL"):
 		return ""
 	default:

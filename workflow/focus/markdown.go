@@ -1,6 +1,7 @@
 package focus
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 )
@@ -44,12 +45,15 @@ func scan(content string) (lines []line, unclosed int) {
 			}
 			continue
 		}
-		raw, opened = uncomment(raw, number, opened)
+		raw, inComment := uncomment(raw, opened > 0)
+		if opened = cmp.Or(opened, number); !inComment {
+			opened = 0
+		}
 		l := readMarkers(raw, number)
 		if before, marks := cutFence(l.text); marks != "" {
 			fence, opened, l.text = marks, number, before
 		}
-		if underline := strings.TrimSpace(raw); len(underline) > 2 && strings.Trim(underline, underline[:1]+" ") == "" && strings.Contains("=-*_", underline[:1]) {
+		if underline := strings.TrimSpace(raw); isRule(underline) {
 			underlineLast(lines, number, underline[0])
 		} else if l.text != "" || l.box != noBox {
 			lines = append(lines, l)
@@ -58,21 +62,23 @@ func scan(content string) (lines []line, unclosed int) {
 	return lines, opened
 }
 
-// uncomment removes HTML comments. opened is the line on which the current one began.
-func uncomment(raw string, number, opened int) (string, int) {
-	if opened == 0 {
-		before, _, found := strings.Cut(raw, "<!--")
+// uncomment removes an HTML comment, and reports whether the line ends inside one.
+func uncomment(raw string, inside bool) (string, bool) {
+	before, comment := "", raw
+	if !inside {
+		before, comment, inside = strings.Cut(raw, "<!--")
 		// One that follows text must end on its line, or it is only a mention.
-		if !found || strings.Count(before, "`")%2 == 1 || strings.TrimSpace(before) != "" && !strings.Contains(raw[len(before):], "-->") {
-			return raw, 0
+		if !inside || strings.Count(before, "`")%2 == 1 || strings.TrimSpace(before) != "" && !strings.Contains(comment, "-->") {
+			return raw, false
 		}
-		after, opened := uncomment(raw[len(before):], number, number)
-		return before + after, opened
 	}
-	if _, after, closed := strings.Cut(raw, "-->"); closed {
-		return after, 0
-	}
-	return "", opened
+	_, after, closed := strings.Cut(comment, "-->")
+	return before + after, !closed
+}
+
+// isRule is true of a line of dashes, or the like.
+func isRule(s string) bool {
+	return len(s) > 2 && strings.ContainsAny(s[:1], "=-*_") && strings.Trim(s, s[:1]+" ") == ""
 }
 
 // cutFence finds the start of a code block, alone on its line or after a label.
