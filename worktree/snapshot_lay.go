@@ -35,7 +35,8 @@ func (s Snapshot) Lay(c git.Checkout) error {
 }
 
 func (s Snapshot) layIndex(c git.Checkout) error {
-	if err := c.Git().Run("read-tree", "--reset", s.index); err != nil {
+	// Without -i, git checks flagged entries against files that are being replaced meanwhile.
+	if err := c.Git().Run("read-tree", "--reset", "-i", s.index); err != nil {
 		return err
 	}
 	intents := s.marked(markIntent)

@@ -96,3 +96,19 @@ func TestSnapshotInASHA256RepositoryWithASplitIndex(t *testing.T) {
 	w.RandomState(repo, 3)
 	roundTrip(w, repo, "fresh", func() {})
 }
+
+func TestIndexIsLaidWhateverHasBecomeOfAFlaggedFile(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.RandomRepo("shop")
+	w.Write(filepath.Join(repo, "e"), "staged")
+	w.Git(repo, "add", "e")
+	taken, err := TakeSnapshot(checkoutOf(w, repo), SnapshotOptions{})
+	w.Must(err)
+	fresh := w.Worktree(repo, "fresh")
+	w.Git(fresh, "update-index", "--assume-unchanged", "e") // as core.ignoreStat does
+	w.Write(filepath.Join(fresh, "e"), "staged")            // the files are laid at the same time
+	w.Must(taken.layIndex(checkoutOf(w, fresh)))
+	if got := w.Git(fresh, "show", ":e"); got != "staged" {
+		t.Errorf("the index holds %q", got)
+	}
+}
