@@ -45,7 +45,6 @@ type Status struct {
 	Status       string `json:"status"`
 	WaitingFor   string `json:"waitingFor"`
 	ChangedAt    int64  `json:"statusUpdatedAt"`
-	PromptedAt   int64  `json:"promptedAt"`
 	// A pane's client that has handed its conversation to a background job names that job.
 	ParkedJob string `json:"parkedJobId"`
 	Job       string `json:"jobId"`

@@ -37,6 +37,7 @@ func TestShowGroupsByRepositoryWithWaitingOnesFirst(t *testing.T) {
 	f.has(lines[0], row.ID, pane, "■ waiting", "shop", "rate-limit", "Bash: npm test")
 	f.has(lines[1], "◐ working", "shop", "main", "@hold on")
 	f.has(lines[2], "○ idle", "blog")
+	f.Terminal(60, 10, f.repo, "sh", "-c", "ccmux show; read line").WaitForLine("waiting", "…")
 	f.equal("status", f.ccmux("status"), "■ 1 waiting  ◐ 1 working  ○ 1 idle")
 	f.equal("status of one repository", f.ccmux("status", "--repo", blog), "○ 1 idle")
 

@@ -32,7 +32,7 @@ func TestF33F34F35APromptArrivesByteForByteAndNoShellReadsIt(t *testing.T) {
 	long := strings.Repeat("200 KB\r\n", 25000)
 	f.Write(f.Path("long"), long)
 	pointer := f.firstPrompt(f.spawn("--prompt-file", f.Path("long")).Pane)
-	file := pointer[strings.Index(pointer, f.Home):]
+	_, file, _ := strings.Cut(pointer, ": ")
 	info, err := os.Stat(file)
 	f.Must(err)
 	f.equal("the prompt's file", []any{f.Read(file) == long, info.Mode().Perm()}, []any{true, os.FileMode(0o600)})

@@ -48,7 +48,7 @@ func TestT13APopupGetsItsArgumentsAndCaller(t *testing.T) {
 
 func TestT19ClosingTheLastPaneMovesItsClientFirst(t *testing.T) {
 	w, caller, mine, _ := twoClients(t)
-	w.Must(tmuxctl.KillPane(caller.Pane))
+	w.Must(tmuxctl.BeforeClosing(caller.Pane))
 	mine.WaitFor("[other]")
 }
 
@@ -63,8 +63,8 @@ func TestT22CopyReachesTheCallersTerminal(t *testing.T) {
 func TestT7AnEmptyTargetIsRefused(t *testing.T) {
 	w := testenv.New(t).Enter()
 	pane := w.Session("work", w.Home)
-	if err := tmuxctl.KillPane(""); err == nil || !strings.Contains(w.Tmux("list-panes", "-a"), pane) {
-		t.Errorf("killing no pane gave %v", err)
+	if err := tmuxctl.KillSession(""); err == nil || !strings.Contains(w.Tmux("list-panes", "-a"), pane) {
+		t.Errorf("killing no tmux session gave %v", err)
 	}
 }
 

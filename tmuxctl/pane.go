@@ -81,15 +81,6 @@ func BeforeClosing(id string) error {
 	return evacuate(panes[0].SessionID)
 }
 
-// KillPane closes a pane, and detaches no client that has another tmux session to go to.
-func KillPane(id string) error {
-	if err := BeforeClosing(id); err != nil {
-		return err
-	}
-	_, err := run(command{"kill-pane", "-t", id})
-	return err
-}
-
 // KillSession closes a tmux session, first moving its clients to another.
 func KillSession(id string) error {
 	if err := evacuate(id); err != nil {

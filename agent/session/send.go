@@ -85,7 +85,7 @@ func (s Session) starting() bool {
 	if !s.reported {
 		return s.State == agent.Idle && time.Since(s.Processes[0].Started()) < startPatience && (s.Agent.KeepsClaudeFiles() || s.awaitsFirstPrompt())
 	}
-	if !s.firstIdle || time.Since(s.Since) > startPatience || s.tail.Answered.After(s.Processes[0].Started()) {
+	if s.State != agent.Idle || time.Since(s.began) > startPatience || s.tail.Answered.After(s.Processes[0].Started()) {
 		return false
 	}
 	return s.Agent.WasGivenPrompt(s.Processes[0].Argv())

@@ -56,10 +56,10 @@ type Session struct {
 
 	// reported is set when the state is the agent's own word, and not read off its screen.
 	reported bool
-	// firstIdle is set while a client is in the idle state that it started in.
-	firstIdle bool
-	tail      agent.Tail
-	marker    agent.Marker
+	// began is when a client first wrote its state, which is after any start-up dialog.
+	began  time.Time
+	tail   agent.Tail
+	marker agent.Marker
 }
 
 // Name is what a row calls the session: its linked worktree, else its branch, else its folder.

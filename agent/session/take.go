@@ -5,6 +5,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -61,36 +62,47 @@ func (t *tracker) take() (Snapshot, error) {
 	if err := group.Wait(); err != nil {
 		return Snapshot{}, err
 	}
-	return t.join(), nil
+	return t.judge(t.join()), nil
 }
+
+// panesPerWorker is the fewest that repay a thread of their own.
+const panesPerWorker = 8
 
 // join makes a snapshot of the panes and processes last read, and the agents' files as they are now.
 func (t *tracker) join() Snapshot {
 	snapshot := Snapshot{Panes: t.panes, Processes: t.table}
 	t.finder = new(agent.Finder)
-	byPane := make([][]Session, len(t.panes))
-	met := make([]map[identity]occupant, len(t.panes))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, pane := range t.panes {
-		group.Go(func() error {
+	workers := min(runtime.GOMAXPROCS(0), 1+len(t.panes)/panesPerWorker)
+	shares, met := make([]Snapshot, workers), make([]map[identity]occupant, workers)
+	var reading sync.WaitGroup
+	for i := range workers {
+		reading.Go(func() {
 			met[i] = map[identity]occupant{}
-			byPane[i] = t.sessionsOf(pane, met[i])
-			return nil
+			for _, pane := range t.panes[i*len(t.panes)/workers : (i+1)*len(t.panes)/workers] {
+				shares[i].Sessions = append(shares[i].Sessions, t.sessionsOf(pane, met[i])...)
+			}
+			shares[i].locate()
 		})
 	}
-	_ = group.Wait()
-	snapshot.Sessions = slices.Concat(byPane...)
-	snapshot.locate()
+	reading.Wait()
+	for _, share := range shares {
+		snapshot.Sessions = append(snapshot.Sessions, share.Sessions...)
+	}
+	t.occupants = map[identity]occupant{}
+	for _, some := range met {
+		maps.Copy(t.occupants, some)
+	}
+	return snapshot
+}
+
+// judge completes a snapshot with what only the panes can tell.
+func (t *tracker) judge(snapshot Snapshot) Snapshot {
 	snapshot.readScreens()
 	snapshot.flagDone()
 	t.date(snapshot.Sessions)
 	arrange(snapshot.Sessions)
 
-	t.occupants, t.previous = map[identity]occupant{}, map[string]Session{}
-	for _, some := range met {
-		maps.Copy(t.occupants, some)
-	}
+	t.previous = map[string]Session{}
 	for _, s := range snapshot.Sessions {
 		t.previous[s.ID] = s
 	}
@@ -134,7 +146,7 @@ func (s *Session) readClaudeFiles(status agent.Status, before Session, finder *a
 	}
 	s.Conversation, s.Cwd, s.State = status.Conversation, status.Cwd, status.State()
 	s.reported, s.BackgroundShell = s.State != agent.Unknown, status.Status == "shell"
-	s.firstIdle = s.State == agent.Idle && status.PromptedAt == 0 && status.ChangedAt-status.StartedAt < 1000
+	s.began = time.UnixMilli(status.StartedAt)
 	if s.reported && status.ChangedAt > 0 {
 		s.Since = time.UnixMilli(status.ChangedAt)
 	}

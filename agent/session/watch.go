@@ -60,8 +60,8 @@ func snapshots(ctx context.Context, cfg config.Config, every time.Duration, nudg
 		_ = os.MkdirAll(nudgeDir(), 0o700) // without it a look is noticed a few seconds later
 		w.follow(nudgeDir())
 		w.follow(agent.StatusDir(w.claudeDir))
-		for full := true; ; {
-			fresh, err := w.look(full)
+		for why := nudged; ; {
+			fresh, err := w.look(why)
 			more := yield(w.last, err)
 			if fresh {
 				w.note(w.last)
@@ -69,7 +69,7 @@ func snapshots(ctx context.Context, cfg config.Config, every time.Duration, nudg
 			if !more {
 				return
 			}
-			if full = w.pause(ctx, every, nudge); ctx.Err() != nil {
+			if why = w.pause(ctx, every, nudge); ctx.Err() != nil {
 				return
 			}
 		}
@@ -90,58 +90,80 @@ type watcher struct {
 	recordErr error
 }
 
-// pause waits for the next reason to look, and reports whether something is known to have changed.
-func (w *watcher) pause(ctx context.Context, interval time.Duration, nudge <-chan struct{}) bool {
+// cause is why a watcher looks, which says how much it must read again.
+type cause int
+
+const (
+	polled cause = iota
+	fileWritten
+	nudged
+)
+
+// pause waits for the next reason to look.
+func (w *watcher) pause(ctx context.Context, interval time.Duration, nudge <-chan struct{}) cause {
 	if time.Since(w.changed) <= settling {
 		interval = min(interval, pollAfterChange)
 	}
 	for poll := time.After(interval); ; {
 		select {
 		case <-ctx.Done():
-			return false
+			return polled
 		case <-poll:
-			return false
+			return polled
 		case <-nudge:
-			return true
+			return nudged
 		case <-w.failures:
 		case event := <-w.events:
 			if strings.HasSuffix(event.Name, ".json") {
 				w.changed = time.Now()
-				w.drain()
-				return true
+				return w.drain(event)
 			}
 		}
 	}
 }
 
 // drain takes the rest of a burst: one rewrite is a write and a truncation.
-func (w *watcher) drain() {
-	for over := time.After(2 * time.Millisecond); ; {
+func (w *watcher) drain(event fsnotify.Event) cause {
+	why := fileWritten
+	for over := time.After(time.Millisecond); ; {
+		if filepath.Dir(event.Name) == nudgeDir() {
+			why = nudged
+		}
 		select {
-		case <-w.events:
+		case event = <-w.events:
 		case <-over:
-			return
+			return why
 		}
 	}
 }
 
 // look reads no more than it must, and reports whether the snapshot is a new one.
-func (w *watcher) look(full bool) (fresh bool, err error) {
+func (w *watcher) look(why cause) (fresh bool, err error) {
 	stamps, now := w.stampFiles(), time.Now()
-	switch {
-	case full || now.Sub(w.listed) > relistEvery || w.processesChanged():
-		if w.last, err = w.take(); err != nil {
-			now = time.Time{}
+	relist := why == nudged || now.Sub(w.listed) > relistEvery || w.processesChanged()
+	if !relist {
+		if !w.screensChanged() && why == polled && slices.Equal(stamps, w.stamps) {
+			return false, nil
 		}
+		snapshot := w.join()
+		// Whether a new result counts as seen depends on where the user is now.
+		if relist = slices.ContainsFunc(snapshot.Sessions, w.newlyDone); !relist {
+			w.last = w.judge(snapshot)
+		}
+	}
+	if relist {
 		w.listed = now
-	case w.screensChanged() || !slices.Equal(stamps, w.stamps):
-		w.last = w.join()
-	default:
-		return false, nil
+		if w.last, err = w.take(); err != nil {
+			w.listed = time.Time{}
+		}
 	}
 	w.stamps, w.joined = stamps, now
 	w.last.warn(w.recordErr)
 	return true, err
+}
+
+func (w *watcher) newlyDone(s Session) bool {
+	return s.State == agent.Idle && s.hasUnseenResult() && !w.previous[s.ID].Done
 }
 
 // note does the slower work that can wait until the snapshot has been shown.

@@ -32,7 +32,7 @@ func handoffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, from, err := resolveSession(args[0])
+			from, err := resolveSession(args[0])
 			if err != nil {
 				return err
 			}

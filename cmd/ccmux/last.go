@@ -24,7 +24,7 @@ func lastCommand() *cobra.Command {
 			if count < 1 {
 				return usagef("--turns must be 1 or more")
 			}
-			_, s, err := resolveSession(args[0])
+			s, err := resolveSession(args[0])
 			if err != nil {
 				return err
 			}

@@ -18,7 +18,7 @@ func restartCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeRef,
 		RunE: func(_ *cobra.Command, args []string) error {
-			_, s, err := resolveSession(args[0])
+			s, err := resolveSession(args[0])
 			if err != nil {
 				return err
 			}

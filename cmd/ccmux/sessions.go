@@ -30,10 +30,10 @@ func takeSessionsBy(take func(config.Config) (session.Snapshot, error)) (config.
 }
 
 // resolveSession finds the running session that a REF names.
-func resolveSession(ref string) (config.Config, session.Session, error) {
+func resolveSession(ref string) (session.Session, error) {
 	cfg, snapshot, err := takeSessions()
 	if err != nil {
-		return cfg, session.Session{}, err
+		return session.Session{}, err
 	}
 	s, err := snapshot.Resolve(ref, caller())
 	if errors.Is(err, session.ErrNoMatch) { // it may have been spawned a moment ago
@@ -41,7 +41,7 @@ func resolveSession(ref string) (config.Config, session.Session, error) {
 		defer cancel()
 		s, err = session.Await(ctx, cfg, ref, caller())
 	}
-	return cfg, s, err
+	return s, err
 }
 
 // awaitSessions is resolveSession for a command that will wait however long a new worktree's set-up takes.

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"ccmux/agent"
 	"ccmux/agent/session"
@@ -55,7 +58,13 @@ func printSessions(sessions []session.Session) {
 	for _, s := range sessions {
 		rows = append(rows, []string{s.ID, s.Pane.ID, s.Glyph() + " " + s.Word(), s.Group(), s.Name(), s.Agent.Name, text.Age(s.Since), text.Clip(text.Line(s.Detail()), 60)})
 	}
-	printTable(rows)
+	width, _, err := term.GetSize(int(os.Stdout.Fd()))
+	for line := range strings.SplitSeq(strings.TrimSuffix(table(rows), "\n"), "\n") {
+		if err == nil && width > 0 {
+			line = text.Clip(line, width)
+		}
+		sayf("%s", line)
+	}
 }
 
 type shownSession struct {

@@ -25,7 +25,7 @@ func switchCommand() *cobra.Command {
 			if next {
 				return switchToNext()
 			}
-			_, s, err := resolveSession(args[0])
+			s, err := resolveSession(args[0])
 			if err != nil {
 				return err
 			}
