@@ -383,12 +383,26 @@ func TestRowsDegradeToASidebarAndNothingCrashesAt20x5(t *testing.T) {
 	s.WaitFor("■1 ◐1", "1 ■ waiting  rate-limit ", "2 ◐ working  search-api ", "? help")
 	s.Resize(20, 5)
 	s.WaitForLine("1 ■  rate-limit")
-	for _, c := range [][2]string{{"?", "╭─ Sessions"}, {".", "▌Jump"}, {"n", "╭─ New"}, {"F", "╭─ Fork"}, {"x", "╭─ Stop"}} {
+	d.Write(filepath.Join(d.Home, "shop-trees/rate-limit/new.txt"), "new\n")
+	for _, c := range [][2]string{
+		{"?", "╭─ Sessions"}, {".", "▌Jump"}, {"n", "╭─ New"}, {"F", "╭─ Fork"}, {"m", "╭─ Move"}, {"x", "╭─ Stop"}, {"r", "╭─ Restart"},
+		{"W", "Worktrees"}, {"N", "Sources"},
+	} {
 		s.Press(c[0])
 		s.WaitFor(c[1])
 		s.Press("Down", "Escape")
 		s.WaitGone(c[1])
 	}
+	s.Press("n")
+	s.Type("kept")
+	s.Resize(80, 24)
+	s.WaitFor("Prompt     kept", "esc cancel")
+	s.Resize(20, 5)
+	s.Press("Escape")
+	s.WaitFor("? help")
+	s.Press("i")
+	s.WaitFor("ctrl-g stop")
+	s.Press("C-g")
 	s.Press("P", "q")
 	s.WaitFor("left with 0")
 }

@@ -267,6 +267,10 @@ func TestSidebarOpensDialogsInAPopupOnItsOwnClient(t *testing.T) {
 	s.WaitForLine("Source", "claude in beta")
 	s.Press("Escape")
 	s.WaitFor("enter jump  n new  ? help")
+	s.Press("W")
+	s.WaitForLine("Worktrees 3", "shop · tab for all")
+	s.Press("Escape")
+	s.WaitFor("enter jump  n new  ? help")
 	s.Press("d")
 	s.WaitForLine(" beta has no uncommitted ", "│")
 	s.WaitGone("└")
@@ -278,6 +282,16 @@ func TestSidebarOpensDialogsInAPopupOnItsOwnClient(t *testing.T) {
 		return d.format(d.paneOf(s), "#{pane_at_right} #{window_panes}") == "1 3"
 	})
 	d.sidebarBeside(d.shell, "left", 30)
+}
+
+func TestAPopupNeverActsOnAnotherRowThanTheSidebarsOwn(t *testing.T) {
+	d := newDesk(t)
+	d.agentIn("alpha", "")
+	board := d.Pane(d.Window("work", d.shop, "sh", "-c", `ccmux --row=ended --key=r; echo "left with $?"; read line`))
+	board.WaitFor("left with 0")
+	if launches := d.WaitForLaunches("claude", 1); len(launches) > 1 {
+		t.Error("alpha was restarted")
+	}
 }
 
 func TestSidebarToastsWhatAMoveDid(t *testing.T) {
@@ -376,4 +390,68 @@ func TestKeysPressedInTheSidebarAreAboutThePaneBesideIt(t *testing.T) {
 	d.Run("/", "env", inside, "ccmux", "edit", "--terminal", "--client", d.screen.Client(), "--pane", sidebar)
 	d.Pane(d.waitToLeave(sidebar)).WaitFor("editing in", "shop")
 	d.Terminal(80, 24, "/", "env", inside, "ccmux", "--pane", sidebar).WaitFor("start one in ~/shop")
+}
+
+func TestSidebarIgnoresSynchronizedKeysAndSparesLookAlikesF44(t *testing.T) {
+	d := newDesk(t)
+	d.Tmux("set-option", "-g", "pane-border-status", "top")
+	second := d.split(d.shell, "-v")
+	sidebar := d.enterSidebar()
+	d.Tmux("select-pane", "-t", d.shell, ";", "set-option", "-w", "-t", d.shell, "synchronize-panes", "on")
+	d.screen.Enter("echo q$((1+1))")
+	d.Pane(second).WaitFor("q2")
+	d.Pane(sidebar).Press("/")
+	d.Pane(sidebar).WaitFor("0 found")
+
+	d.Tmux("respawn-pane", "-k", "-t", sidebar, "sh", ";", "select-pane", "-t", sidebar, "-T", "ccmux sidebar --rail")
+	d.Ccmux(d.Home, "sidebar", "--width", "30")
+	d.toggle()
+	if panes := d.format(d.shell, "#{P:#{pane_id} }"); len(strings.Fields(panes)) != 3 || !strings.Contains(panes, sidebar+" ") {
+		t.Errorf("the window has %s, which should be its three shells", panes)
+	}
+}
+
+func TestPrefixSAndAnsweringTheRealClientFromTheSidebar(t *testing.T) {
+	t.Parallel()
+	d := &desk{World: testenv.New(t)}
+	d.shop = d.Repo("shop")
+	d.RealClaude(d.shop)
+	d.shell = d.Session("work", d.shop)
+	d.LoadPlugin()
+	d.Window("work", d.shop, "claude", "--permission-mode", "manual", "@bash touch answered")
+	d.Tmux("set-option", "-g", "assume-paste-time", "0")
+	d.screen = d.Attach("work", 80, 24)
+	s := d.screen
+
+	s.Press("C-b", "S")
+	s.WaitForLine("▌1 ■ waiting  main")
+	s.Press("C-b", "Left", "i")
+	s.WaitFor("typing into claude in main", "Do you want to proceed?")
+	s.WaitUntil("the command to run", func(string) bool {
+		s.Press("Enter") // the client ignores keys for a moment after it asks
+		return testenv.Exists(filepath.Join(d.shop, "answered"))
+	})
+	s.WaitFor("DONE")
+	s.Press("C-g", "q")
+	s.WaitFor("enter jump  n new  ? help")
+	s.Press("C-b", "S")
+	d.waitForFormat(d.shell, "#{window_panes} #{pane_active}", "1 1")
+}
+
+func TestSidebarSettlesInATerminalTooSmallForItsPanesF42(t *testing.T) {
+	d := newDesk(t)
+	d.split(d.split(d.shell, "-v"), "-v")
+	d.enterSidebar()
+	d.Tmux("set-hook", "-g", "after-list-panes", "set -ag @looks x")
+	d.screen.Resize(60, 3)
+	d.waitForFormat(d.shell, "#{window_width}", "60")
+	d.sidebarBeside(d.shell, "left", 30)
+	looks, quiet := "", 0
+	testenv.Eventually(t, "ccmux to stop asking tmux", func() bool {
+		if now := d.format(d.shell, "#{@looks}"); now != looks {
+			looks, quiet = now, 0
+		}
+		quiet++
+		return quiet > 10
+	})
 }

@@ -2,6 +2,8 @@ package picker
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"ccmux/agent/session"
@@ -75,7 +77,8 @@ func (p *preview) poll(following context.Context, pane string, typed <-chan stru
 	for following.Err() == nil {
 		screen, err := tmuxctl.Capture{Colour: true, History: previewHistory}.Screen(pane)
 		if screen != last {
-			lines := ui.ParseSGR(screen)
+			// An agent that keeps its prompt at the foot of a tall pane would leave a short preview all blank.
+			lines := slices.CompactFunc(ui.ParseSGR(screen), func(a, b ui.Text) bool { return strings.TrimSpace(a.String()+b.String()) == "" })
 			if last = screen; err != nil {
 				lines = ui.Bad.Lines(err.Error())
 			}

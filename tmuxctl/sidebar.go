@@ -17,6 +17,8 @@ const (
 	// sidebarOption holds the Sidebar while it is on.
 	sidebarOption = "@ccmux-sidebar"
 	inViewOption  = "@ccmux-sidebar-in-view"
+	seenOption    = "@ccmux-sidebar-seen"
+	layoutHook    = "window-layout-changed[77]"
 	railFlag      = "--rail"
 	// A sidebar is known by what its pane was started with: a title or a name can come back on a plain shell.
 	sidebarFormat = "#{m:* sidebar " + railFlag + ",#{pane_start_command}}"
@@ -25,7 +27,7 @@ const (
 )
 
 // A fixed index leaves the user's own hooks alone, and cannot be added twice.
-var sidebarHooks = []string{"window-linked[77]", "window-layout-changed[77]", "session-window-changed[77]", "client-session-changed[77]", "pane-died[77]"}
+var sidebarHooks = []string{"window-linked[77]", layoutHook, "session-window-changed[77]", "client-session-changed[77]", "pane-died[77]"}
 
 // Sidebar is the pane that every window gets.
 type Sidebar struct {
@@ -50,7 +52,13 @@ func (s Sidebar) shellCommand(flags string) string {
 func (s Sidebar) hooks() []command {
 	var set []command
 	for _, hook := range sidebarHooks {
-		set = append(set, command{"set-hook", "-g", hook, "run-shell -b " + quoted(s.shellCommand("--tend"))})
+		action := "run-shell -b " + quoted(s.shellCommand("--tend"))
+		// While a terminal is too small for a window's panes, tmux reports a change after every command, ours included.
+		if hook == layoutHook {
+			const layouts = "#{S:#{W:#{=4:window_layout}#{window_zoomed_flag}}}"
+			action = "if-shell -F '#{!=:" + layouts + ",#{" + seenOption + "}}' " + quoted("set-option -gF "+seenOption+" '"+layouts+"' ; "+action)
+		}
+		set = append(set, command{"set-hook", "-g", hook, action})
 	}
 	return set
 }
@@ -66,15 +74,17 @@ func CurrentSidebar(pane string) (s Sidebar, on, closedHere bool, err error) {
 // Open gives every window the sidebar, now and from now on.
 func (s Sidebar) Open() error {
 	return withSidebarLock(func() error {
-		if _, err := run(append(s.hooks(), command{"set-option", "-g", sidebarOption, s.String()})...); err != nil {
+		if _, err := run(command{"set-option", "-g", sidebarOption, s.String()}); err != nil {
 			return err
 		}
-		return settle(func(w window) []command {
+		failure := settle(func(w window) []command {
 			if w[0].record == dismissed {
 				return w.close("")
 			}
-			return append(w.signal(), w.tend(s)...)
+			return w.tend(s)
 		})
+		// Only now, or each window would have set them off.
+		return errors.Join(failure, tendAll())
 	})
 }
 
@@ -87,7 +97,7 @@ func (s Sidebar) Enter(dir string) error {
 // CloseSidebars takes the sidebar out of every window, and gives each its layout back.
 func CloseSidebars() error {
 	return withSidebarLock(func() error {
-		unset := []command{{"set-option", "-gu", sidebarOption}}
+		unset := []command{{"set-option", "-gu", sidebarOption}, {"set-option", "-gu", seenOption}}
 		for _, hook := range sidebarHooks {
 			unset = append(unset, command{"set-hook", "-gu", hook})
 		}
@@ -114,19 +124,20 @@ func TendSidebars() error {
 	defer dequeue()
 	return withSidebarLock(func() error {
 		dequeue()
-		var s Sidebar
-		var on bool
-		err := settle(func(w window) []command {
-			if s, on = parseSidebar(w[0].setting); !on {
-				return nil
-			}
-			return append(w.signal(), w.tend(s)...)
-		})
-		if on && err == nil {
-			_, err = run(s.hooks()...)
-		}
-		return err
+		return tendAll()
 	})
+}
+
+func tendAll() error {
+	setting, err := Option(sidebarOption)
+	s, on := parseSidebar(setting)
+	if !on {
+		return err
+	}
+	if _, err := run(s.hooks()...); err != nil {
+		return err
+	}
+	return settle(func(w window) []command { return append(w.signal(), w.tend(s)...) })
 }
 
 func (w window) signal() []command {

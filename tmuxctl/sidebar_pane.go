@@ -15,6 +15,12 @@ func InFront(pane string) (bool, error) {
 	return strings.TrimSpace(out) == "1", err
 }
 
+// Unsynchronize keeps what is typed into a window's synchronized panes from being taken for a sidebar's keys.
+func Unsynchronize(sidebar string) error {
+	_, err := run(setPane(sidebar, "synchronize-panes", "off"))
+	return err
+}
+
 // Neighbour is the pane beside a sidebar that the user was last in, or "" if it has none.
 func Neighbour(sidebar string) string {
 	tiles, _ := list(command{"list-panes", "-t", sidebar}, tileColumns)

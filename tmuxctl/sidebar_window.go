@@ -25,7 +25,6 @@ type tile struct {
 	active, last   bool
 	layout, record string
 	wasInView      bool
-	setting        string
 }
 
 var tileColumns = []column[tile]{
@@ -41,7 +40,6 @@ var tileColumns = []column[tile]{
 	{"#{" + inViewOption + "}", func(t *tile, v string) { t.wasInView = v == "true" }},
 	{"#{window_layout}", func(t *tile, v string) { t.layout = v }},
 	{"#{" + layoutsOption + "}", func(t *tile, v string) { t.record = v }},
-	{"#{" + sidebarOption + "}", func(t *tile, v string) { t.setting = v }},
 }
 
 // window is its panes, in tmux's order.

@@ -42,6 +42,7 @@ func (h *Host) RunRail() error {
 			tend()
 		}
 	}()
+	h.Fail(tmuxctl.Unsynchronize(h.Caller.Pane))
 	if front, err := tmuxctl.InFront(h.Caller.Pane); err == nil && !front {
 		<-woken
 	}
