@@ -216,6 +216,11 @@ func TestCachedAnswerPaintsWithItsAgeAndOutlastsAnOutage(t *testing.T) {
 	s.hub.Fail(testenv.Unreachable)
 	s.Press("C-r")
 	s.WaitFor("cannot reach", "showing the", "#5", "#6")
+	s.Press("n")
+	s.WaitFor("#5", "#6", "Its text is unknown: cannot reach")
+	s.hub.Fail(testenv.Healthy)
+	s.Press("C-r")
+	s.WaitFor("It has no text")
 }
 
 func TestFirstPageShowsAtOnceAndThousandsFilter(t *testing.T) {

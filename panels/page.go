@@ -16,7 +16,9 @@ type page[T inRepo] struct {
 
 	// notices say what is missing from the list, and why.
 	notices []ui.Text
-	built   struct {
+	// width is the one that the rows were built for.
+	width int
+	built struct {
 		version int
 		at      time.Time
 	}
@@ -44,14 +46,14 @@ func (p *page[T]) Refresh() {
 
 // stale reports whether the rows need building again, so that many changes between two paints cost one build.
 // The ages in them may lag by maxAge.
-func (p *page[T]) stale(maxAge time.Duration) bool {
-	if p.built.version == p.version && time.Since(p.built.at) < maxAge {
+func (p *page[T]) stale(width int, maxAge time.Duration) bool {
+	if p.built.version == p.version && p.width == width && time.Since(p.built.at) < maxAge {
 		return false
 	}
 	if p.built.version != p.version {
 		p.host.Post(func() {}) // this paint's footer was worded for the old rows
 	}
-	p.built.version, p.built.at, p.notices = p.version, time.Now(), nil
+	p.built.version, p.built.at, p.width, p.notices = p.version, time.Now(), width, nil
 	return true
 }
 
@@ -143,6 +145,14 @@ func (p *page[T]) scopeStatus() ui.Text {
 		return ui.Dim.Text("all repos · tab for " + row.Value.state().repo.Name())
 	}
 	return p.host.ScopeStatus()
+}
+
+// cut is Cut for lines that mostly fit, which it spares the work.
+func cut(line ui.Text, width int) ui.Text {
+	if line.Width() <= width {
+		return line
+	}
+	return line.Cut(width)
 }
 
 // viewKey opens another view.

@@ -119,7 +119,7 @@ func (v *removedView) Refresh() {
 }
 
 func (v *removedView) Draw(c ui.Canvas) {
-	if v.stale(time.Second) {
+	if v.stale(c.Width, time.Second) {
 		v.SetRows(v.rows())
 	}
 	v.draw(c, nil, 2, func() []ui.Text {

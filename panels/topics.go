@@ -51,7 +51,7 @@ func topicColumns() []ui.Column {
 	return []ui.Column{
 		{},                     // number
 		{Tight: true, Drop: 9}, // checks
-		{Tight: true, Name: true, Flex: 20},
+		{Tight: true, Name: true, Flex: 18},
 		{Drop: 6},              // draft, or review
 		{Drop: 4},              // branch
 		{Drop: 3},              // author
@@ -61,7 +61,7 @@ func topicColumns() []ui.Column {
 }
 
 // The details have the whole of what these widths cut, so that one long name does not push a column off the screen.
-const widestBranch, widestAuthor, widestHolder = 14, 9, 14
+const widestBranch, widestAuthor, widestHolder = 13, 8, 13
 
 // row leaves out the branch where the title needs the room.
 func (t topic) row(width int, withBranch bool) ui.Row[topic] {
@@ -75,7 +75,9 @@ func (t topic) row(width int, withBranch bool) ui.Row[topic] {
 		}
 		where = ui.Join(" ", mark, cut(ui.Info.Text(holder.Name), widestHolder-2+stretch))
 	}
-	if withBranch {
+	if withBranch && holder.Name == t.branch() {
+		branch, where = where, nil
+	} else if withBranch {
 		branch = cut(ui.Dim.Text(t.branch()), widestBranch+stretch)
 	}
 	number := "#" + strconv.Itoa(t.Number)
@@ -88,13 +90,6 @@ func (t topic) row(width int, withBranch bool) ui.Row[topic] {
 		Search: number + " " + t.branch(),
 		Body:   t.Title + "\n" + t.Author + "\n" + holder.Name + "\n" + reviewMark(*t.PR).String() + "\n" + string(t.Checks),
 	}
-}
-
-func cut(line ui.Text, width int) ui.Text {
-	if line.Width() <= width {
-		return line
-	}
-	return line.Cut(width)
 }
 
 // facts is everything about it but its title and text.
@@ -117,10 +112,7 @@ func (t topic) facts() ui.Text {
 }
 
 // topicsPage is what the Pull Requests view and the source picker share.
-type topicsPage struct {
-	page[topic]
-	width int
-}
+type topicsPage struct{ page[topic] }
 
 func newTopicsPage(b *board, name string) topicsPage {
 	return topicsPage{page: newPage[topic](b, name, topicColumns()...)}
@@ -128,11 +120,7 @@ func newTopicsPage(b *board, name string) topicsPage {
 
 // build sets the rows, given each repository's own. No list is left empty without a word on why.
 func (p *topicsPage) build(width int, empty string, rowsOf func(*repoState) []ui.Row[topic]) {
-	if width != p.width {
-		p.width = width
-		p.changed()
-	}
-	if !p.stale(topicsAge) {
+	if !p.stale(width, topicsAge) {
 		return
 	}
 	var rows []ui.Row[topic]

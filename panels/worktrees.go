@@ -58,14 +58,14 @@ func (v *worktreesView) Refresh() {
 }
 
 func (v *worktreesView) Draw(c ui.Canvas) {
-	if v.stale(shortestRest) {
+	if v.stale(c.Width, shortestRest) {
 		v.SetRows(v.rows())
 		if !v.placed && v.Len() > 0 {
 			v.placed = true
 			v.Select(v.host.Here.Path)
 		}
 	}
-	v.draw(c, v.tally(), 2, v.details)
+	v.draw(c, v.tally(), 3, v.details)
 	v.secondPass()
 }
 

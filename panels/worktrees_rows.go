@@ -38,7 +38,7 @@ func (v *worktreesView) rows() []ui.Row[tree] {
 		var removable []ui.Row[tree]
 		for _, w := range r.worktrees {
 			if t := (tree{w, r}); t.offer() != nil {
-				removable = append(removable, t.removableRow())
+				removable = append(removable, v.removableRow(t))
 			} else {
 				rows = append(rows, v.row(t))
 			}
@@ -83,13 +83,16 @@ func (v *worktreesView) row(t tree) ui.Row[tree] {
 	notes := v.notesOn(t)
 	return ui.Row[tree]{ID: t.Path, Value: t,
 		Cells: []ui.Text{
-			mark, ui.Plain.Text(t.Name), ui.Dim.Text(t.otherBranch()), t.distance(), t.uncommitted(),
+			mark, v.nameOf(t), cut(ui.Dim.Text(t.otherBranch()), v.width/5), t.distance(), t.uncommitted(),
 			prMark(pr), reviewMark(pr), notes, ui.Dim.Text(text.Age(t.Changed)),
 		},
 		Search: t.Name + " " + t.otherBranch(),
 		Body:   ui.Join("\n", ui.Plain.Text(t.Repo.Name()), t.uncommitted(), prMark(pr), ui.Plain.Text(pr.Title), notes).String(),
 	}
 }
+
+// nameOf keeps one very long name from pushing every other column off the screen.
+func (v *worktreesView) nameOf(t tree) ui.Text { return cut(ui.Plain.Text(t.Name), max(v.width/3, 26)) }
 
 // notesOn is what a row that is not removable says after its pull request, the most pressing first.
 func (v *worktreesView) notesOn(t tree) ui.Text {
@@ -170,13 +173,13 @@ func reviewMark(pr github.PR) ui.Text {
 	return ui.ReviewMark(pr.Review)
 }
 
-func (t tree) removableRow() ui.Row[tree] {
+func (v *worktreesView) removableRow(t tree) ui.Row[tree] {
 	box := ui.Dim.Text("[ ]")
 	if t.offer().selected {
 		box = ui.Accent.Text("[x]")
 	}
 	cells := make([]ui.Text, len(treeColumns()))
-	cells[0], cells[1], cells[len(cells)-1] = box, ui.Plain.Text(t.Name), ui.Dim.Text(text.Age(t.Changed))
+	cells[0], cells[1], cells[len(cells)-1] = box, v.nameOf(t), ui.Dim.Text(text.Age(t.Changed))
 	note := t.removalNote()
 	return ui.Row[tree]{ID: t.Path, Value: t, Cells: cells, Note: note, Search: t.Name + " " + t.otherBranch(), Body: t.Repo.Name() + "\nremovable\n" + note.String()}
 }
@@ -238,7 +241,7 @@ func (v *worktreesView) details() []ui.Text {
 	if verdict := t.in.verdictOn(t.Worktree); verdict != nil && verdict.skipped.Kind != prune.Busy {
 		kept = ui.Plain.Text("kept: " + verdict.skipped.Why)
 	}
-	return []ui.Text{ui.Join(" · ", t.conflictDetails(), ui.Dim.Text(text.Tilde(t.Path)), ui.Plain.Text(t.otherBranch()), ui.Dim.Text(t.standing()), work, kept, reviewMark(pr))}
+	return []ui.Text{ui.Join(" · ", t.conflictDetails(), ui.Dim.Text(text.Tilde(t.Path)), ui.Plain.Text(t.otherBranch()), ui.Dim.Text(t.standing()), work, v.agentWords(t.Path), kept, reviewMark(pr))}
 }
 
 // standing gives "↑3 against origin/fix".

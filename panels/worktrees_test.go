@@ -1,6 +1,7 @@
 package panels_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -185,4 +186,37 @@ func TestOutsideARepositoryEachPanelSaysSo(t *testing.T) {
 	s.WaitFor("No row is selected")
 	s.Press("n")
 	s.WaitFor("Sources", "There is no repository to show")
+}
+
+func TestLongNamesLeaveRoomForTheOtherColumns(t *testing.T) {
+	s := newShop(t)
+	const long = "issue-1234-make-the-checkout-page-remember-the-last-step-of-the-form"
+	tree := s.proposed(long, testenv.PR{Number: 1300, Title: "Remember the last step of the checkout form", Author: "a-long-login", Checks: "PENDING", Review: "APPROVED"})
+	s.Write(filepath.Join(tree, "new"), "")
+	s.Write(filepath.Join(tree, long), "edited")
+	s.sit(s.repo)
+	s.Window("work", tree, "claude", "--", "@hold on")
+	s.open("worktrees")
+	s.WaitForLine("◐ issue-1234-make", "↑1", "2 changes", "#1300 •", "claude working")
+	s.Click(2, 20, 3)
+	s.WaitFor("Review the branch", "Pin or unpin", "1 modified, 1 untracked")
+	s.lacks("Remove")
+	s.Press("q", "l")
+	s.WaitForLine("#1300 •", "Remember the last", "approved", "◐ issue-1234", "a-long")
+}
+
+func TestMissingAndDetachedWorktreesAreShownAndNeverOffered(t *testing.T) {
+	s := newShop(t)
+	s.Must(os.Rename(s.merged("gone", 100), s.Path("unmounted")))
+	s.Git(s.merged("loose", 101), "switch", "-q", "--detach")
+	s.Write(filepath.Join(s.Git(s.Worktree(s.repo, "broken"), "rev-parse", "--absolute-git-dir"), "index"), "rubbish")
+	s.open("worktrees")
+	s.WaitForLine("gone", "missing")
+	s.WaitForLine("loose", "detached")
+	s.WaitForLine("broken", "unreadable")
+	s.WaitGone("looking for")
+	s.lacks("removable")
+	s.moveTo("gone")
+	s.Press("Enter")
+	s.WaitFor("Its directory, or the .git file in it, is missing")
 }
