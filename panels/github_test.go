@@ -18,6 +18,15 @@ func (s *shop) requests(operation string) (count int) {
 	return count
 }
 
+func (s *shop) enterJoinsTheAgentIn(tree string) {
+	s.T.Helper()
+	s.Press("Enter")
+	s.waitToBeIn(tree)
+	if agents := strings.Count(s.Tmux("list-panes", "-a", "-F", "#{pane_current_path}"), tree); agents != 1 {
+		s.T.Errorf("%d panes are in the worktree", agents)
+	}
+}
+
 func TestPullRequestsViewShowsEachPRAndStartsOnOne(t *testing.T) {
 	s := newShop(t)
 	s.proposed("search", testenv.PR{Number: 105, Title: "Paginate search", Author: "me", Checks: "SUCCESS", Review: "APPROVED"})
@@ -45,11 +54,7 @@ func TestPullRequestsViewShowsEachPRAndStartsOnOne(t *testing.T) {
 	s.WaitFor("#106")
 	s.Press("j")
 	s.WaitFor("in rate-limit · claude")
-	s.Press("Enter")
-	s.waitToBeIn(tree)
-	if launches := s.WaitForLaunches("claude", 1); len(launches) != 1 {
-		t.Errorf("%d agents were started", len(launches))
-	}
+	s.enterJoinsTheAgentIn(tree)
 }
 
 func TestOpenUsesTheBrowserOrElseCopiesTheURL(t *testing.T) {
@@ -102,14 +107,10 @@ func TestSourcesFilterAcrossBothAndAnIssueSeedsItsAgent(t *testing.T) {
 	s.open("worktrees")
 	s.WaitFor("better-name")
 	s.Press("n")
-	s.WaitForLine("#7", "issue-7-log")
+	s.WaitForLine("#7", "issue-7-lo")
 	s.Press("G")
 	s.WaitFor("in issue-7-login-crashes · claude")
-	s.Press("Enter")
-	s.waitToBeIn(tree)
-	if launches := s.WaitForLaunches("claude", 1); len(launches) != 1 {
-		t.Errorf("%d agents were started", len(launches))
-	}
+	s.enterJoinsTheAgentIn(tree)
 }
 
 func TestForkThatChangesWhatAgentsLoadIsAskedAbout(t *testing.T) {

@@ -92,7 +92,7 @@ func (p *page[T]) drawList(c ui.Canvas) {
 	for y, line := range lines {
 		c.Print(1, y, line)
 	}
-	p.List.Draw(c.Sub(0, len(lines), c.Width, c.Height))
+	p.Draw(c.Sub(0, len(lines), c.Width, c.Height))
 }
 
 // draw adds the details under a rule, where there is room for them.
@@ -136,7 +136,7 @@ func (p *page[T]) keys(own ...ui.Key) []ui.Key {
 		}
 		toggle()
 	}
-	return slices.Concat(own, []ui.Key{scope, p.reloadKey()}, p.List.Keys())
+	return slices.Concat(own, []ui.Key{scope, p.reloadKey()}, p.Keys())
 }
 
 // scopeStatus names the repository that Tab narrows to, which is the selected row's.

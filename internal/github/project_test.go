@@ -30,7 +30,7 @@ func newFixture(t *testing.T) *fixture {
 	return f
 }
 
-func (f *fixture) git(args ...string) string { f.T.Helper(); return f.Git(f.dir, args...) }
+func (f *fixture) git(args ...string) { f.T.Helper(); f.Git(f.dir, args...) }
 
 func (f *fixture) project() Project {
 	f.T.Helper()
@@ -182,7 +182,7 @@ func TestForkIsReachedTheWayTheBaseIs(t *testing.T) {
 func TestParseRef(t *testing.T) {
 	shop := Repo{PublicHost, "acme", "shop"}
 	for typed, want := range map[string]Ref{
-		"12": {Number: 12}, " #12\r\n": {Number: 12},
+		"12": {Number: 12}, "\t#12\r\n": {Number: 12},
 		"https://github.com/acme/shop/pull/12/files?w=1":   {shop, 12},
 		"www.GitHub.com/acme/shop/issues/7#issuecomment-1": {shop, 7},
 		"": {}, "0": {}, "-3": {}, "fix": {}, "99999999999": {}, "https://github.com/acme/shop/tree/12": {},
