@@ -57,6 +57,14 @@ func (p *page[T]) stale(width int, maxAge time.Duration) bool {
 	return true
 }
 
+// setRows starts from the top once the cursor's repository has left the scope.
+func (p *page[T]) setRows(rows []ui.Row[T]) {
+	was, had := p.Current()
+	if p.SetRows(rows); had && !slices.Contains(p.scope, was.Value.state()) {
+		p.Move(-p.Len())
+	}
+}
+
 // notice adds a line about a repository. What several have to say is said once.
 func (p *page[T]) notice(r *repoState, tone ui.Tone, message string) {
 	line := tone.Text(message)

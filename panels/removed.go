@@ -120,7 +120,7 @@ func (v *removedView) Refresh() {
 
 func (v *removedView) Draw(c ui.Canvas) {
 	if v.stale(c.Width, time.Second) {
-		v.SetRows(v.rows())
+		v.setRows(v.rows())
 	}
 	v.draw(c, nil, 2, func() []ui.Text {
 		if row, ok := v.Current(); ok {

@@ -83,12 +83,12 @@ func (t topic) row(width int, withBranch bool) ui.Row[topic] {
 	number := "#" + strconv.Itoa(t.Number)
 	return ui.Row[topic]{ID: t.id(), Value: t,
 		Cells: []ui.Text{
-			ui.Dim.Text(number), ui.ChecksMark(t.Checks), ui.Plain.Text(t.Title), reviewMark(*t.PR),
+			ui.Dim.Text(number), ui.ChecksMark(t.Checks), ui.Plain.Text(t.Title), ui.ReviewMark(*t.PR),
 			branch, cut(ui.Dim.Text(t.Author), widestAuthor+stretch/2), where, ui.Dim.Text(text.Age(t.Updated)),
 		},
 		// Scattered letters would match almost any title, and leave the counts meaningless.
 		Search: number + " " + t.branch(),
-		Body:   t.Title + "\n" + t.Author + "\n" + holder.Name + "\n" + reviewMark(*t.PR).String() + "\n" + string(t.Checks),
+		Body:   t.Title + "\n" + t.Author + "\n" + holder.Name + "\n" + ui.ReviewMark(*t.PR).String() + "\n" + string(t.Checks),
 	}
 }
 
@@ -147,7 +147,7 @@ func (p *topicsPage) build(width int, empty string, rowsOf func(*repoState) []ui
 		}
 		rows = append(append(rows, p.heading(r, remark)...), own...)
 	}
-	p.SetRows(rows)
+	p.setRows(rows)
 }
 
 func (p *topicsPage) prRows(r *repoState, withBranch bool) []ui.Row[topic] {

@@ -59,7 +59,7 @@ func (v *worktreesView) Refresh() {
 
 func (v *worktreesView) Draw(c ui.Canvas) {
 	if v.stale(c.Width, shortestRest) {
-		v.SetRows(v.rows())
+		v.setRows(v.rows())
 		if !v.placed && v.Len() > 0 {
 			v.placed = true
 			v.Select(v.host.Here.Path)

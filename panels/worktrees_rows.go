@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ccmux/internal/github"
 	"ccmux/internal/text"
 	"ccmux/panels/ui"
 	"ccmux/prune"
@@ -84,10 +83,10 @@ func (v *worktreesView) row(t tree) ui.Row[tree] {
 	return ui.Row[tree]{ID: t.Path, Value: t,
 		Cells: []ui.Text{
 			mark, v.nameOf(t), cut(ui.Dim.Text(t.otherBranch()), v.width/5), t.distance(), t.uncommitted(),
-			prMark(pr), reviewMark(pr), notes, ui.Dim.Text(text.Age(t.Changed)),
+			ui.PRMark(pr), ui.ReviewMark(pr), notes, ui.Dim.Text(text.Age(t.Changed)),
 		},
 		Search: t.Name + " " + t.otherBranch(),
-		Body:   ui.Join("\n", ui.Plain.Text(t.Repo.Name()), t.uncommitted(), prMark(pr), ui.Plain.Text(pr.Title), notes).String(),
+		Body:   ui.Join("\n", ui.Plain.Text(t.Repo.Name()), t.uncommitted(), ui.PRMark(pr), ui.Plain.Text(pr.Title), notes).String(),
 	}
 }
 
@@ -151,26 +150,6 @@ func (t tree) uncommitted() ui.Text {
 		return ui.Warn.Text(text.Count(total, "change"))
 	}
 	return ui.Warn.Text(status.String())
-}
-
-func prMark(pr github.PR) ui.Text {
-	switch {
-	case pr.Number == 0:
-		return nil
-	case pr.State != github.Open:
-		return ui.Join(" ", ui.PRNumber(pr), ui.Dim.Text(string(pr.State)))
-	}
-	return ui.Join(" ", ui.PRNumber(pr), ui.ChecksMark(pr.Checks))
-}
-
-func reviewMark(pr github.PR) ui.Text {
-	switch {
-	case pr.State != github.Open:
-		return nil
-	case pr.Draft:
-		return ui.Dim.Text("draft")
-	}
-	return ui.ReviewMark(pr.Review)
 }
 
 func (v *worktreesView) removableRow(t tree) ui.Row[tree] {
@@ -241,7 +220,7 @@ func (v *worktreesView) details() []ui.Text {
 	if verdict := t.in.verdictOn(t.Worktree); verdict != nil && verdict.skipped.Kind != prune.Busy {
 		kept = ui.Plain.Text("kept: " + verdict.skipped.Why)
 	}
-	return []ui.Text{ui.Join(" · ", t.conflictDetails(), ui.Dim.Text(text.Tilde(t.Path)), ui.Plain.Text(t.otherBranch()), ui.Dim.Text(t.standing()), work, v.agentWords(t.Path), kept, reviewMark(pr))}
+	return []ui.Text{ui.Join(" · ", t.conflictDetails(), ui.Dim.Text(text.Tilde(t.Path)), ui.Plain.Text(t.otherBranch()), ui.Dim.Text(t.standing()), work, v.agentWords(t.Path), kept, ui.ReviewMark(pr))}
 }
 
 // standing gives "↑3 against origin/fix".

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"ccmux/agent/session"
-	"ccmux/internal/github"
 	"ccmux/internal/text"
 	"ccmux/panels/ui"
 	"ccmux/tmuxctl"
@@ -68,32 +67,12 @@ func (v *sessions) sessionRow(s session.Session) row {
 	pr := v.prs.of(s)
 	return row{ID: s.ID, Value: s,
 		Cells: []ui.Text{
-			state.Text(s.Glyph()), state.Text(s.Word()), ui.Plain.Text(s.Name()), prCell(pr), reviewCell(pr),
+			state.Text(s.Glyph()), state.Text(s.Word()), ui.Plain.Text(s.Name()), ui.PRMark(pr), ui.ReviewMark(pr),
 			detail.Text(text.Line(text.Clip(s.Detail(), longestDetail))), ui.Dim.Text(s.Agent.Name), v.planCell(s), ui.Dim.Text(text.Age(s.Since)),
 		},
 		Search: s.Name() + " " + s.Group(),
-		Body:   strings.Join([]string{s.Branch, s.Agent.Name, s.Word(), prCell(pr).String(), pr.Title, s.WaitingFor, s.Prompt, v.screens.value[s.Pane.ID]}, "\n"),
+		Body:   strings.Join([]string{s.Branch, s.Agent.Name, s.Word(), ui.PRMark(pr).String(), pr.Title, s.WaitingFor, s.Prompt, v.screens.value[s.Pane.ID]}, "\n"),
 	}
-}
-
-func prCell(pr github.PR) ui.Text {
-	switch {
-	case pr.Number == 0:
-		return nil
-	case pr.State != github.Open:
-		return ui.PRNumber(pr)
-	}
-	return ui.Join(" ", ui.PRNumber(pr), ui.ChecksMark(pr.Checks))
-}
-
-func reviewCell(pr github.PR) ui.Text {
-	switch {
-	case pr.State != github.Open:
-		return ui.Dim.Text(string(pr.State))
-	case pr.Draft:
-		return ui.Dim.Text("draft")
-	}
-	return ui.ReviewMark(pr.Review)
 }
 
 // searchedHistory is how many lines of a pane's scrollback the filter looks through.

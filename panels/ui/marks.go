@@ -19,8 +19,17 @@ func StateTone(word string) Tone {
 	return Dim
 }
 
-// PRNumber gives "#106".
-func PRNumber(pr github.PR) Text { return Plain.Text("#" + strconv.Itoa(pr.Number)) }
+// PRMark gives "#106 ✗" or "#100 merged", and nothing for the zero PR.
+func PRMark(pr github.PR) Text {
+	number := Plain.Text("#" + strconv.Itoa(pr.Number))
+	switch {
+	case pr.Number == 0:
+		return nil
+	case pr.State != github.Open:
+		return Join(" ", number, Dim.Text(string(pr.State)))
+	}
+	return Join(" ", number, ChecksMark(pr.Checks))
+}
 
 // ChecksMark is one glyph, or nothing where there are no checks.
 func ChecksMark(checks github.Checks) Text {
@@ -37,14 +46,17 @@ func ChecksMark(checks github.Checks) Text {
 	return nil
 }
 
-// ReviewMark is the reviewers' decision in one word.
-func ReviewMark(review github.Review) Text {
-	switch review {
-	case github.Approved:
+// ReviewMark is where an open pull request stands with its reviewers, in one word.
+func ReviewMark(pr github.PR) Text {
+	switch {
+	case pr.State != github.Open:
+	case pr.Draft:
+		return Dim.Text("draft")
+	case pr.Review == github.Approved:
 		return Good.Text("approved")
-	case github.ChangesRequested:
+	case pr.Review == github.ChangesRequested:
 		return Bad.Text("changes")
-	case github.ReviewRequired:
+	case pr.Review == github.ReviewRequired:
 		return Dim.Text("review")
 	}
 	return nil
