@@ -61,7 +61,8 @@ func TestIdleAgentIsLabelledAndOneThatWakesIsSpared(t *testing.T) {
 	s.Press("x")
 	s.WaitFor("Remove 1 worktree?")
 	s.Press("y")
-	s.WaitFor("Removed login and its branch", "Sessions 0")
+	s.WaitFor("Removed login and its branch")
+	s.WaitFor("Sessions 0")
 	s.wantThere(false, login)
 }
 
@@ -148,10 +149,22 @@ func TestKilledRemovalIsSettledAndReportedByTheNextPanel(t *testing.T) {
 	s.Press("Enter", "u")
 	s.WaitFor("Bring back login?")
 	s.Press("y")
-	s.WaitFor("Restored login", "[ ] login")
+	s.WaitFor("Restored login")
+	s.WaitFor("[ ] login")
 	if env := s.Read(filepath.Join(login, ".env")); env != "SECRET=1" {
 		t.Errorf(".env holds %q", env)
 	}
+}
+
+func TestWorktreeCaughtHalfMadeIsLookedAtAgain(t *testing.T) {
+	s := newShop(t)
+	index := filepath.Join(s.Git(s.merged("login", 100), "rev-parse", "--absolute-git-dir"), "index")
+	whole := s.Read(index)
+	s.Write(index, "half")
+	s.open("worktrees")
+	s.WaitFor("PR merged #100, but")
+	s.Write(index, whole)
+	s.WaitFor("[ ] login")
 }
 
 func TestOlderRemovalsAreListedAndNeverOverwriteNewerWork(t *testing.T) {
@@ -168,7 +181,8 @@ func TestOlderRemovalsAreListedAndNeverOverwriteNewerWork(t *testing.T) {
 	s.WaitForLine("second", "PR merged #101")
 	s.moveTo("first")
 	s.Press("Enter")
-	s.WaitFor("Restored first", "[ ] first")
+	s.WaitFor("Restored first")
+	s.WaitFor("[ ] first")
 	s.wantThere(true, first)
 
 	s.Press("u")

@@ -66,8 +66,9 @@ func (b *board) restore(records []prune.Record) {
 		return nil
 	}, func(error) {
 		for _, record := range records {
-			b.stateOf(record.Repo).reclassifySoon()
+			b.stateOf(record.Repo).reclassify()
 		}
+		b.relist()
 		switch {
 		case troubled:
 			b.host.Hold("Not everything came back", strings.Join(lines, "\n"), nil)

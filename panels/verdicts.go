@@ -162,7 +162,8 @@ func (r *repoState) setVerdicts(proposal prune.Proposal, bases map[string]basis)
 	for _, s := range proposal.Skipped {
 		life := verdictLife
 		if s.Kind == prune.Unknown || s.Kind == prune.Held {
-			life = doubtLife
+			// One that has just appeared may have been caught half made.
+			life = min(max(time.Since(s.Worktree.Changed), planGap), doubtLife)
 		}
 		fresh[s.Worktree.Path] = &verdict{skipped: s, expires: time.Now().Add(life)}
 	}

@@ -69,7 +69,8 @@ func TestRemovalAsksAndUndoBringsEverythingBack(t *testing.T) {
 	s.Press("x")
 	s.WaitFor("Remove 2 worktrees?", "deletes uncommitted work: 1 modified", "deletes ignored .env")
 	s.Press("y")
-	s.WaitFor("Removed 2 worktrees. u brings them back", "removable 1")
+	s.WaitFor("Removed 2 worktrees. u brings them back")
+	s.WaitFor("removable 1")
 	s.wantThere(false, login, csv)
 	s.wantThere(true, other)
 	if branches := s.Git(s.repo, "branch", "--list", "login", "csv"); branches != "" {
@@ -77,7 +78,8 @@ func TestRemovalAsksAndUndoBringsEverythingBack(t *testing.T) {
 	}
 
 	s.Press("u")
-	s.WaitFor("Restored 2 worktrees", "[ ] csv", "[ ] login")
+	s.WaitFor("Restored 2 worktrees")
+	s.WaitFor("[ ] csv", "[ ] login")
 	if after := s.Fingerprint(csv); after != before {
 		t.Errorf("it came back as\n%s\nwant\n%s", after, before)
 	}
