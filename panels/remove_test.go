@@ -162,7 +162,9 @@ func TestWorktreeCaughtHalfMadeIsLookedAtAgain(t *testing.T) {
 	whole := s.Read(index)
 	s.Write(index, "half")
 	s.open("worktrees")
-	s.WaitFor("PR merged #100, but")
+	s.WaitForLine("login", "unreadable")
+	s.WaitGone("looking for")
+	s.lacks("removable")
 	s.Write(index, whole)
 	s.WaitFor("[ ] login")
 }
