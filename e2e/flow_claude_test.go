@@ -18,7 +18,7 @@ func flowModel(r testenv.Request) (testenv.Reply, bool) {
 		steps = []testenv.Reply{testenv.Bash("git show --stat HEAD"), testenv.Bash("git commit --amend -m 'feat: worded by the model' -m 'And why.'")}
 	case strings.Contains(r.Prompt, "stopped on conflicts"):
 		steps = []testenv.Reply{
-			testenv.Write("../outside.txt", "not allowed"), testenv.Bash("git push"),
+			testenv.Write("../outside.txt", "not allowed"), testenv.Bash("git merge --abort"),
 			{Tool: "Read", Input: map[string]string{"file_path": "colour.txt"}}, testenv.Write("colour.txt", "purple\n"),
 			testenv.Bash("git add colour.txt && git commit --no-edit"),
 		}
@@ -36,11 +36,9 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	w.Configure("[agents.claude]\ninteractiveArgs = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash(echo *)']\nterminalQuarantineMs = 100\n")
 	w.Session("work", w.repo, "ccmux", "flow")
 	user := w.Attach("work", 80, 24)
-	show := func() { t.Log("\n" + user.Text()) } // LOOK
 	at := func(id string, texts ...string) {
 		t.Helper()
 		user.WaitForLine(append([]string{"▌", id + " "}, texts...)...)
-		show()
 	}
 	inClient := func() { t.Helper(); user.WaitFor("accept edits on") }
 	say := func(prompt, reply string) {
@@ -108,11 +106,10 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	merge("n6")
 	user.WaitFor("An agent resolved the conflict")
 	merged := w.node("n6")
-	w.wantGit(merged.Path, "purple\nblue\nred", "show", "HEAD:colour.txt", "HEAD^1:colour.txt", "HEAD^2:colour.txt")
+	w.wantGit(merged.Path, "purple\nred\nblue", "show", "HEAD:colour.txt", "HEAD^1:colour.txt", "HEAD^2:colour.txt")
 	w.wantGit(merged.Path, "", "status", "--short")
 	user.Press("L")
-	user.WaitFor("log of n6", "denied: Bash: git push", "denied: Write")
-	show()
+	user.WaitFor("log of n6", "denied: Bash: git merge --abort", "denied: Write")
 	if testenv.Exists(merged.Path + "/../outside.txt") {
 		t.Error("the merge job wrote outside its worktree")
 	}
@@ -121,7 +118,6 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	at("n6")
 	user.Press("g", "Enter")
 	user.WaitFor("feat: worded by the model", "cart.txt | 1 +", "> put cart in cart.txt")
-	show()
 	user.Press("F")
 	say("what did we do", "ECHO: what did we do")
 	leave()
@@ -136,5 +132,4 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	if w.Read(w.repo+"/colour.txt") != "purple\n" || w.node("main^{/worded}").Conversation != model.WaitFor("put cart").Conversation {
 		t.Error("main lacks the result, or its commit does not lead back to the conversation")
 	}
-	t.Log("\n" + w.flow("show") + "\n" + w.flow("show", "n1")) // LOOK
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -398,31 +397,9 @@ func TestFlowOpensAgentsInWindows(t *testing.T) {
 	}
 }
 
-// plantGraph stores a graph in which every tenth node has a sibling that is merged back.
-func plantGraph(w *testenv.World, repo string, size int) {
-	head := w.Git(repo, "rev-parse", "HEAD")
-	var nodes []string
-	for i := 1; i <= size; i++ {
-		parents, sealed := strconv.Quote(fmt.Sprint("n", i-1)), `"sealed":"2026-01-02T00:00:00Z",`
-		switch {
-		case i == 1:
-			parents = ""
-		case i == size:
-			sealed = ""
-		case i%10 == 3:
-			parents = strconv.Quote(fmt.Sprint("n", i-2))
-		case i%10 == 4:
-			parents += "," + strconv.Quote(fmt.Sprint("n", i-2))
-		}
-		nodes = append(nodes, fmt.Sprintf(`{"id":"n%d","parents":[%s],"title":"feat: round %[1]d",%[3]s"path":".","branch":"main","base":%[4]q,"commit":%[4]q,"size":{"files":2,"added":12,"deleted":3},"summary":%q}`,
-			i, parents, sealed, head, "feat: a round\n\n"+strings.Repeat("What changed, and why. ", 10)))
-	}
-	w.Write(repo+"/.git/ccmux/flow/graph.json", `{"version":1,"data":{"nodes":[`+strings.Join(nodes, ",")+`]}}`)
-}
-
 func TestFlowPaintsAThousandNodesWithoutWaitingForGit(t *testing.T) {
 	w := newFlowWorld(t, "true")
-	plantGraph(w.World, w.repo, 1000)
+	w.FlowGraph(w.repo, 1000)
 	w.Script("git", "while [ -d ~ ]; do sleep 0.2; done")
 	screen := w.Terminal(80, 24, w.repo, "ccmux", "flow")
 	screen.WaitForLine("▌", "n1000", "round 1000", "open")

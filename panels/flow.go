@@ -26,7 +26,7 @@ type flowView struct {
 	looks   int
 	looking bool
 
-	// selected holds the nodes to merge, in the order of choosing.
+	// selected holds the nodes to merge.
 	selected []string
 	// changing keeps a second key press from acting on a graph that the first has yet to change.
 	changing bool
@@ -131,6 +131,9 @@ func lookAgain(f flow.Flow, last flowLook, snapshot session.Snapshot) flowLook {
 
 func (v *flowView) set(look flowLook) {
 	first, same := len(v.states) == 0, reflect.DeepEqual(look.states, v.states)
+	if look.stamp != v.stamp { // what a leaf has changed may now be counted from another commit
+		v.glances = map[string]glance{}
+	}
 	if v.flowLook, v.Empty = look, nil; look.err != nil {
 		v.Empty = ui.Bad.Lines(look.err.Error())
 	}

@@ -92,7 +92,7 @@ func (v *flowView) toggle(s flow.State) {
 	v.SetRows(v.rows())
 }
 
-// change alters the graph, and then shows it as it has become, with the cursor on the node that alter gives, if any.
+// change alters the graph, and then shows it as it has become, with the cursor on the node that alter gives, if any. then may be nil.
 func (v *flowView) change(doing string, alter func(flow.Flow) (*flow.Node, error), then func(*flow.Node)) {
 	var node *flow.Node
 	f := v.flow
@@ -102,7 +102,6 @@ func (v *flowView) change(doing string, alter func(flow.Flow) (*flow.Node, error
 		return err
 	}, func(err error) {
 		if v.changing = false; f.Here.Repo == v.flow.Here.Repo {
-			v.glances = map[string]glance{}
 			v.reread()
 		}
 		if v.host.Fail(err) {
@@ -113,30 +112,21 @@ func (v *flowView) change(doing string, alter func(flow.Flow) (*flow.Node, error
 			v.reader = nil
 			v.Select(node.ID)
 		}
-		// A fork has begun to enter its node already.
-		if then(node); v.thenEnter && node != nil && !v.changing {
+		if then != nil {
+			then(node)
+		}
+		if v.thenEnter && node != nil && !v.changing { // a fork has begun to enter its node already
 			v.enter(node.ID)
 		}
 	})
 }
 
-// tell says how a node now stands.
-func (v *flowView) tell(id string) {
-	if n, err := v.graph.Get(id); err == nil {
-		v.host.Toast("%s", n.Standing())
-	}
-}
-
 func (v *flowView) next(s flow.State) {
-	v.change("Committing "+s.ID, func(f flow.Flow) (*flow.Node, error) { return f.Next(s.ID, "") }, func(*flow.Node) {
-		if s.Leaf() {
-			v.tell(s.ID)
-		}
-	})
+	v.change("Committing "+s.ID, func(f flow.Flow) (*flow.Node, error) { return f.Next(s.ID, "") }, nil)
 }
 
 func (v *flowView) sibling(s flow.State) {
-	v.change("Making a worktree", func(f flow.Flow) (*flow.Node, error) { return f.Sibling(s.ID) }, func(*flow.Node) {})
+	v.change("Making a worktree", func(f flow.Flow) (*flow.Node, error) { return f.Sibling(s.ID) }, nil)
 }
 
 func (v *flowView) fork(s flow.State) {
@@ -144,16 +134,20 @@ func (v *flowView) fork(s flow.State) {
 }
 
 func (v *flowView) merge(flow.State) {
-	chosen := slices.Clone(v.selected)
-	v.change("Merging "+strings.Join(chosen, ", "), func(f flow.Flow) (*flow.Node, error) { return f.Merge(chosen) }, func(n *flow.Node) {
+	var chosen []string
+	for _, s := range v.states { // the oldest is the merge's first parent
+		if slices.Contains(v.selected, s.ID) {
+			chosen = append(chosen, s.ID)
+		}
+	}
+	v.change("Merging "+strings.Join(chosen, ", "), func(f flow.Flow) (*flow.Node, error) { return f.Merge(chosen) }, func(*flow.Node) {
 		v.selected = nil
 		v.SetRows(v.rows())
-		v.tell(n.ID)
 	})
 }
 
 func (v *flowView) stop(s flow.State) {
-	v.change("Stopping the job", func(f flow.Flow) (*flow.Node, error) { return nil, f.Stop(s.ID) }, func(*flow.Node) {})
+	v.change("Stopping the job", func(f flow.Flow) (*flow.Node, error) { return nil, f.Stop(s.ID) }, nil)
 }
 
 func (v *flowView) drop(s flow.State) {

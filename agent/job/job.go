@@ -28,8 +28,8 @@ var ErrDisabled = errors.New("jobs are disabled")
 type Job struct {
 	Dir    string
 	Prompt string
-	// Tools are Claude Code's permission rules, such as Read or Bash(git diff *).
-	// A tool that none of them names is not offered at all.
+	// Tools are all that the agent is offered. A bare name, such as Read or Bash, may do only what Claude Code
+	// does unasked: read inside Dir. A permission rule, such as Bash(git add *), allows that too.
 	Tools []string
 	// Model replaces the agent's model setting.
 	Model string
@@ -49,9 +49,7 @@ type Result struct {
 }
 
 // Looking are the tools that read a checkout and its history, and change neither.
-func Looking() []string {
-	return []string{"Read", "Grep", "Glob", "Bash(git status *)", "Bash(git diff *)", "Bash(git log *)", "Bash(git show *)"}
-}
+func Looking() []string { return []string{"Read", "Grep", "Glob", "Bash"} }
 
 // Agent is the one that runs jobs: the default agent if it is a Claude Code client, else claude.
 func Agent(cfg config.Config) (agent.Agent, error) {
@@ -121,10 +119,14 @@ func Run(ctx context.Context, cfg config.Config, job Job) (Result, error) {
 }
 
 func (j Job) args(a agent.Agent) []string {
-	var offered []string
+	var offered, allowed []string
 	for _, rule := range j.Tools {
-		if tool, _, _ := strings.Cut(rule, "("); !slices.Contains(offered, tool) {
+		tool, _, isRule := strings.Cut(rule, "(")
+		if !slices.Contains(offered, tool) {
 			offered = append(offered, tool)
+		}
+		if isRule {
+			allowed = append(allowed, rule)
 		}
 	}
 	// The user's hooks would announce the job as a session, or keep it from stopping.
@@ -135,8 +137,8 @@ func (j Job) args(a agent.Agent) []string {
 	if model := cmp.Or(j.Model, a.Model); model != "" {
 		args = append(args, "--model="+model)
 	}
-	if len(j.Tools) > 0 {
-		args = slices.Concat(args, []string{"--allowedTools"}, j.Tools)
+	if len(allowed) > 0 {
+		args = slices.Concat(args, []string{"--allowedTools"}, allowed)
 	}
 	return args
 }

@@ -22,12 +22,18 @@ func TestRealClientGetsOnlyItsTools(t *testing.T) {
 		if strings.Contains(r.Prompt, "break") {
 			return testenv.Reply{Status: 400}, true
 		}
-		return []testenv.Reply{testenv.Bash("git log --format=%s"), testenv.Bash("touch stray"), {Text: "All done."}}[r.Results], true
+		read := func(path string) testenv.Reply {
+			return testenv.Reply{Tool: "Read", Input: map[string]string{"file_path": path}}
+		}
+		return []testenv.Reply{
+			testenv.Bash("git log --format=%s"), testenv.Bash("git show --stat HEAD"), testenv.Bash("git log -p HEAD...main -- README.md"), read(repo + "/README.md"),
+			testenv.Bash("touch stray"), testenv.Bash("git log --output=stray"), read(w.Home + "/.gitconfig"), {Text: "All done."},
+		}[r.Results], true
 	})
 	var log strings.Builder
 	result, err := job.Run(t.Context(), config.Defaults(), job.Job{Dir: repo, Prompt: "--look around", Tools: job.Looking(), Log: &log})
 	w.Must(err)
-	if result.Text != "All done." || !slices.Equal(result.Denied, []string{"Bash: touch stray"}) || testenv.Exists(repo+"/stray") {
+	if result.Text != "All done." || !slices.Equal(result.Denied, []string{"Bash: touch stray", "Bash: git log --output=stray", "Read: " + w.Home + "/.gitconfig"}) || testenv.Exists(repo+"/stray") {
 		t.Errorf("got %+v", result)
 	}
 	if !strings.Contains(log.String(), "> Bash: git log --format=%s\n    Change README.md\n") {

@@ -65,8 +65,10 @@ func (r *runner) ask(scratch git.Checkout, old string) (string, error) {
 	})
 	plain, plainErr := land.Message(scratch.Git(), old)
 	message, readErr := land.Message(scratch.Git(), "HEAD")
-	switch {
-	case plainErr == nil && readErr == nil && message != plain && message != "":
+	was, _ := scratch.Git().Output("rev-parse", old+"^@")
+	parents, _ := scratch.Git().Output("rev-parse", "HEAD^@")
+	switch amended := plainErr == nil && readErr == nil && parents == was; {
+	case amended && message != plain && message != "":
 		return message, nil
 	case len(result.Denied) > 0:
 		return "", fmt.Errorf("the agent wrote no message, and was denied %s", text.Clip(text.Line(result.Denied[0]), 80))

@@ -29,7 +29,7 @@ func Merge(c git.Checkout, commit, message string) (conflicts []string, err erro
 const mergeKernel = `A git merge has stopped on conflicts in this directory. Resolve them.
 
 These rules hold whatever else you are told:
-- Keep the intent of both sides. "git log --merge -p" shows what each did.
+- Keep the intent of both sides. "git log -p HEAD...MERGE_HEAD -- FILE" shows what each did.
 - Edit only what the merge needs, and leave no conflict marker.
 - Stage each resolved file with "git add", then make the merge commit with "git commit --no-edit".
 - If you cannot resolve a file with confidence, leave its conflict as it is for the user, and do not commit.
