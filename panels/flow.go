@@ -14,6 +14,7 @@ import (
 	"ccmux/internal/git"
 	"ccmux/panels/ui"
 	"ccmux/workflow/flow"
+	"ccmux/workflow/land"
 )
 
 // flowView is the graph of one repository's rounds.
@@ -55,6 +56,8 @@ type glance struct {
 	progress flow.Size
 	unknown  bool
 	turn     agent.Turn
+	// message is that of its commit.
+	message string
 }
 
 func newFlowView(host *ui.Host) *flowView {
@@ -67,6 +70,20 @@ func (v *flowView) Tab() ui.Tab {
 		tab.Count = strconv.Itoa(len(v.states))
 	}
 	return tab
+}
+
+// Preload runs before the host shows anything.
+func (v *flowView) Preload() {
+	if v.host.Here.Repo.CommonDir != "" {
+		v.flow.Here = v.host.Here
+		v.flowLook = readGraph(v.flow)
+	}
+}
+
+func readGraph(f flow.Flow) flowLook {
+	look := flowLook{stamp: f.Stamp()}
+	look.graph, look.err = f.Read()
+	return look
 }
 
 // Show reads the stored graph before the first paint, which takes no git.
@@ -93,8 +110,10 @@ func (v *flowView) Show(context.Context) {
 
 func (v *flowView) reread() {
 	v.looks++
-	look := flowLook{stamp: v.flow.Stamp()}
-	look.graph, look.err = v.flow.Read()
+	look := v.flowLook
+	if look.stamp == "" || look.stamp != v.flow.Stamp() {
+		look = readGraph(v.flow)
+	}
 	look.states = v.flow.States(look.graph, v.host.Snapshot)
 	v.set(look)
 }
@@ -188,6 +207,9 @@ func glanceAt(f flow.Flow, n *flow.Node) glance {
 	g := glance{at: time.Now()}
 	if turns, _ := agent.LastTurns(n.Transcript(), 1); len(turns) > 0 {
 		g.turn = turns[0]
+	}
+	if n.Commit != "" {
+		g.message, _ = land.Message(f.Here.Repo.Git(), n.Commit)
 	}
 	if n.Leaf() {
 		progress, err := f.Progress(n)

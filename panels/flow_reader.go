@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"strings"
 
 	"ccmux/agent"
 	"ccmux/panels/ui"
@@ -74,15 +73,15 @@ func (v *flowView) show(r *flowReader) {
 func (v *flowView) readNode(s flow.State) {
 	f, facts := v.flow, v.details(&s)
 	v.show(&flowReader{title: s.ID + " " + s.Name(), read: func() ([]ui.Text, error) {
-		lines, commits := append(facts, nil), ""
+		lines := append(facts, nil)
 		if s.Commit != "" {
-			var err error
-			if commits, err = f.Commits(&s.Node); err != nil {
+			commits, err := f.Commits(&s.Node)
+			if err != nil {
 				return lines, err
 			}
 			lines = append(append(lines, ui.Plain.Lines(commits)...), nil)
 		}
-		if s.Summary != "" && !strings.Contains(commits, s.Title) { // the commit could not take it
+		if s.Summary != "" {
 			lines = append(append(lines, ui.Plain.Lines(s.Summary)...), nil)
 		}
 		return appendConversation(lines, s)

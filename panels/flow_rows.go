@@ -87,7 +87,7 @@ func statusTone(status flow.Status) ui.Tone {
 func (v *flowView) drawDetails(c ui.Canvas, s *flow.State) {
 	c.Rule(0, ui.Join(" ", ui.Strong.Text(s.ID), ui.Plain.Text(v.titleOf(s))))
 	lines := v.details(s)
-	if _, body, _ := strings.Cut(s.Summary, "\n"); strings.TrimSpace(body) != "" {
+	if _, body, _ := strings.Cut(cmp.Or(s.Summary, v.glances[s.ID].message), "\n"); strings.TrimSpace(body) != "" {
 		lines = append(lines, ui.Plain.Lines(strings.TrimSpace(body))...)
 	}
 	if turn := v.glances[s.ID].turn; turn.Reply != "" {

@@ -36,9 +36,9 @@ type File[T any] struct {
 	Version int
 }
 
-type envelope struct {
-	Version int             `json:"version"`
-	Data    json.RawMessage `json:"data"`
+type envelope[T any] struct {
+	Version int `json:"version"`
+	Data    T   `json:"data"`
 }
 
 // Load returns the stored value, or the zero value when there is no file.
@@ -51,17 +51,18 @@ func (f File[T]) Load() (T, error) {
 	if err != nil {
 		return value, err
 	}
-	var stored envelope
-	if err = json.Unmarshal(raw, &stored); err == nil {
-		if stored.Version > f.Version {
-			return value, fmt.Errorf("%s was written by a newer ccmux (format %d); update ccmux", f.Path, stored.Version)
-		}
-		err = json.Unmarshal(stored.Data, &value)
+	var stored envelope[T]
+	// The version is read even where the data has another shape.
+	if err = json.Unmarshal(raw, &stored); stored.Version > f.Version {
+		return value, fmt.Errorf("%s was written by a newer ccmux (format %d); update ccmux", f.Path, stored.Version)
+	}
+	if err == nil && !bytes.Contains(raw, []byte(`"data"`)) {
+		err = errors.New("it holds no data")
 	}
 	if err != nil {
 		return value, fmt.Errorf("%s is damaged (%w); repair it or move it away", f.Path, err)
 	}
-	return value, nil
+	return stored.Data, nil
 }
 
 // Save replaces the stored value. Readers see the old one or the new one.
@@ -82,11 +83,7 @@ func (f File[T]) SaveFleeting(value T) error {
 }
 
 func (f File[T]) save(value T, write func(path string, raw []byte) error) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	raw, err := json.Marshal(envelope{Version: f.Version, Data: data})
+	raw, err := json.Marshal(envelope[T]{Version: f.Version, Data: value})
 	if err != nil {
 		return err
 	}

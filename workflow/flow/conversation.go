@@ -147,10 +147,9 @@ func (f Flow) request(g *Graph, n *Node) (request spawn.Request, err error) {
 	n.Agent = a.Name
 	request = spawn.Request{Agent: a.Name, Dir: n.Path, Config: &f.Config, SetUp: n.Bare}
 	if f.options.Yolo {
-		if !a.KeepsClaudeFiles() {
-			return request, fmt.Errorf("--yolo is for Claude Code; put the flag of %s in agents.%[1]s.interactiveArgs", a.Name)
+		if request.Args, err = a.Yolo(); err != nil {
+			return request, err
 		}
-		request.Args = []string{"--dangerously-skip-permissions"}
 	}
 	begun := n.Conversation != ""
 	if a.KeepsClaudeFiles() {

@@ -18,7 +18,7 @@ type Node struct {
 	ID      string   `json:"id"`
 	Parents []string `json:"parents,omitempty"`
 	Title   string   `json:"title,omitempty"`
-	// Summary is the message that the commit job wrote, whether or not the commit could take it.
+	// Summary is the message that the commit job wrote, where the commit could not take it.
 	Summary string    `json:"summary,omitempty"`
 	Began   time.Time `json:"began"`
 	Sealed  time.Time `json:"sealed,omitzero"`

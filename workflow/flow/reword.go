@@ -46,13 +46,14 @@ func (r *runner) word(scratch git.Checkout, old string) error {
 	}
 	reworded, refusal := r.recommit(scratch, old, message)
 	return r.update(func(g *Graph, n *Node) {
-		n.Title, n.Summary, n.Job.Reword = titleFrom(message), message, false
+		n.Title, n.Summary, n.Job.Reword = titleFrom(message), "", false
 		if refusal == nil {
 			refusal = r.replace(g, old, reworded)
 		}
 		if refusal == nil {
 			r.say(n, "An agent wrote the commit's message.")
 		} else {
+			n.Summary = message
 			r.say(n, "The commit keeps its plain message, and the node the summary: "+refusal.Error())
 		}
 	})

@@ -108,10 +108,7 @@ func (t Task) yoloArgs(a agent.Agent) ([]string, error) {
 	if !t.Yolo {
 		return nil, nil
 	}
-	if len(a.YoloArgs) == 0 {
-		return nil, fmt.Errorf("ccmux does not know how %s skips its permission prompts; set agents.%[1]s.yoloArgs, or leave out --yolo", a.Name)
-	}
-	return a.YoloArgs, nil
+	return a.Yolo()
 }
 
 // open starts the agent of a local task, unless it runs. The caller holds lockNames.
