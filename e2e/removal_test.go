@@ -135,7 +135,8 @@ func TestRestoreCutShortBeforeEachGitCallLosesNothing(t *testing.T) {
 				result, _ := restore(w, script(n))
 				report, dir := nextCommandReports(w.World, w.repo), w.dir
 				if _, advice, advised := strings.Cut(report, "run `ccmux "); advised {
-					args := strings.Fields(advice[:strings.Index(advice, "`")])
+					command, _, _ := strings.Cut(advice, "`")
+					args := strings.Fields(command)
 					w.Ccmux(w.repo, args...)
 					dir = filepath.Join(w.repo+"-trees", args[len(args)-1])
 				} else if !testenv.Exists(dir) {

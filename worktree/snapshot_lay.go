@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,9 +35,24 @@ func (s Snapshot) Lay(c git.Checkout) error {
 	return cmp.Or(s.layFlags(c), s.layShape(root))
 }
 
+// layStaged leaves the index with the time it had. Git distrusts every file as
+// new as the index, which here is all of them, and would read each before it
+// wrote a later one. Postdating the index spares that; dating it back keeps the distrust.
+func (s Snapshot) layStaged(c git.Checkout) error {
+	index := filepath.Join(c.GitDir, "index")
+	info, err := os.Stat(index)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(
+		os.Chtimes(index, time.Time{}, info.ModTime().Add(time.Hour)),
+		// Without -i, git checks flagged entries against files that are being replaced meanwhile.
+		c.Git().Run("read-tree", "--reset", "-i", s.index),
+		os.Chtimes(index, time.Time{}, info.ModTime()))
+}
+
 func (s Snapshot) layIndex(c git.Checkout) error {
-	// Without -i, git checks flagged entries against files that are being replaced meanwhile.
-	if err := c.Git().Run("read-tree", "--reset", "-i", s.index); err != nil {
+	if err := s.layStaged(c); err != nil {
 		return err
 	}
 	intents := s.marked(markIntent)

@@ -1,10 +1,12 @@
 package worktree
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"ccmux/internal/git"
 	"ccmux/internal/testenv"
@@ -110,5 +112,22 @@ func TestIndexIsLaidWhateverHasBecomeOfAFlaggedFile(t *testing.T) {
 	w.Must(taken.layIndex(checkoutOf(w, fresh)))
 	if got := w.Git(fresh, "show", ":e"); got != "staged" {
 		t.Errorf("the index holds %q", got)
+	}
+}
+
+func TestM19SameSizeEditInTheNewCheckoutStaysVisible(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.RandomRepo("shop")
+	w.Git(repo, "config", "core.trustCtime", "false")
+	c, file, then := checkoutOf(w, repo), filepath.Join(repo, "e"), time.Now().Add(-time.Minute)
+	taken, err := TakeSnapshot(c, SnapshotOptions{})
+	w.Must(err)
+	w.Must(os.Chtimes(file, then, then))
+	w.Git(repo, "update-index", "--refresh")
+	w.Write(file, "COMMITTED e\n")
+	w.Must(errors.Join(os.Chtimes(file, then, then), os.Chtimes(filepath.Join(c.GitDir, "index"), then, then)))
+	w.Must(taken.Lay(c))
+	if got := w.Git(repo, "status", "--porcelain"); got != " M e" {
+		t.Errorf("status is %q", got)
 	}
 }
