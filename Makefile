@@ -1,4 +1,4 @@
-.PHONY: build run test lint bench demo pictures dist docs clean
+.PHONY: build run test lint bench soak demo pictures dist docs clean
 
 build:
 	@scripts/build
@@ -18,6 +18,9 @@ lint:
 
 bench:
 	go test -trimpath -run '^$$' -bench '$(or $(ONLY),.)' -benchtime 1x -timeout 60m ./e2e/bench
+
+soak:
+	go test -trimpath -run '^$$' -bench Soak -benchtime 1x -timeout 20m ./e2e/bench -soak 10m
 
 demo:
 	@go run -trimpath ./e2e/demo

@@ -1,0 +1,66 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"ccmux/internal/testenv"
+)
+
+func BenchmarkSources(b *testing.B) {
+	for _, items := range []int{20, 2000} {
+		b.Run(fmt.Sprint(items), func(b *testing.B) {
+			p := newProject(b, 20, 0)
+			for n := 1; n <= items; n += 2 {
+				p.hub.AddPR(testenv.PR{Number: n, Head: branch(n), Title: fmt.Sprint("Proposal number ", n)})
+				p.hub.AddIssue(testenv.Issue{Number: n + 1, Title: fmt.Sprint("Report number ", n+1)})
+			}
+			p.hub.AddIssue(testenv.Issue{Number: 2, Title: "The cart flickers"})
+			of := fmt.Sprintf(", %d PRs and issues", items)
+			open := launch(p.World, p.main, "sources", "Proposal number")
+			measure("Source picker, nothing cached"+of, 5, func() time.Duration {
+				p.Must(os.RemoveAll(p.Home + "/.cache"))
+				return open()
+			})
+			picker := view(p.World, insideTmux(p.World), p.main, "picker", "--view", "sources")
+			defer picker.close()
+			picker.respond("/flickers", "The cart flickers")
+			picker.respond("\x1b", "Proposal number")
+			measure("Source picker, cached"+of, 11, open)
+			measure("Source picker, one key of a filter"+of, 11, func() time.Duration {
+				defer picker.respond("\x1b", "Proposal number")
+				picker.press("/")
+				return picker.respond("k", "The cart flickers", "!Proposal number")
+			})
+		})
+	}
+}
+
+func BenchmarkTasks(b *testing.B) {
+	for _, files := range []int{20, 2000} {
+		b.Run(fmt.Sprint(files), func(b *testing.B) {
+			p := newProject(b, files, 5)
+			of := fmt.Sprintf(", %d files", files)
+			var name string
+			ccmux := func(args ...string) time.Duration { return run(p.World, p.main, "ccmux", args...)() }
+			compare("`task start`"+of, 11, func() time.Duration {
+				name = fresh()
+				return ccmux("task", "start", name, "--detach")
+			}, p.worktreeAdd(), 0)
+			measure("`task resume` of an orphan"+of, 11, func() time.Duration {
+				p.Tmux("kill-session", "-t", "="+name)
+				testenv.Eventually(b, "its agent to end", func() bool { return p.Try(p.main, "ccmux", "screen", name).Code != 0 })
+				return ccmux("task", "resume", name, "--detach")
+			})
+			measure("`task list`, 12 tasks"+of, 11, run(p.World, p.main, "ccmux", "task", "list"))
+			p.Write(p.main+"/.claude/worktrees/"+name+"/notes.txt", "to do")
+			took := medians(11,
+				func() time.Duration { return ccmux("task", "done", name, "--force") },
+				func() time.Duration { return ccmux("worktree", "restore", name) })
+			printRow("`task done`, with its undo record"+of, millis(took[0]), "", 0, 0, "")
+			printRow("`worktree restore`"+of, millis(took[1]), "", 0, 0, "")
+		})
+	}
+}
