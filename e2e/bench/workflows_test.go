@@ -17,22 +17,11 @@ func BenchmarkSources(b *testing.B) {
 				p.hub.AddPR(testenv.PR{Number: n, Head: branch(n), Title: fmt.Sprint("Proposal number ", n)})
 				p.hub.AddIssue(testenv.Issue{Number: n + 1, Title: fmt.Sprint("Report number ", n+1)})
 			}
-			p.hub.AddIssue(testenv.Issue{Number: 2, Title: "The cart flickers"})
 			of := fmt.Sprintf(", %d PRs and issues", items)
 			open := launch(p.World, p.main, "sources", "Proposal number")
 			measure("Source picker, nothing cached"+of, 5, func() time.Duration {
 				p.Must(os.RemoveAll(p.Home + "/.cache"))
 				return open()
-			})
-			picker := view(p.World, insideTmux(p.World), p.main, "picker", "--view", "sources")
-			defer picker.close()
-			picker.respond("/flickers", "The cart flickers")
-			picker.respond("\x1b", "Proposal number")
-			measure("Source picker, cached"+of, 11, open)
-			measure("Source picker, one key of a filter"+of, 11, func() time.Duration {
-				defer picker.respond("\x1b", "Proposal number")
-				picker.press("/")
-				return picker.respond("k", "The cart flickers", "!Proposal number")
 			})
 		})
 	}
