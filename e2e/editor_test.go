@@ -112,9 +112,11 @@ func TestVisualEditorIsChosenInOrder(t *testing.T) {
 	}
 }
 
-func TestEditReachesARemoteTask(t *testing.T) {
+func TestEditAndReviewReachARemoteTask(t *testing.T) {
 	w, repo, sshd := remoteWorld(t)
-	sshd.Far.Script("nvim", showsArguments)
+	far := sshd.Far
+	far.Script("own-editor", showsArguments)
+	far.Write(far.Home+"/.profile", far.Read(far.Home+"/.profile")+"export EDITOR=own-editor\n")
 	w.Configure(`providers.ssh.host = "devbox"`)
 	task := startTask(w, repo, "cart", "--remote")
 	task.screen(w).WaitFor("scripted agent")
@@ -129,8 +131,14 @@ func TestEditReachesARemoteTask(t *testing.T) {
 		terminal.Press("C-b", "o")
 		testenv.Eventually(t, step[1], func() bool { return w.Read(w.Path("opened")) == step[1]+"\n" })
 	}
-	terminal.Press("C-b", "R")
-	terminal.WaitFor("cart runs on devbox")
+	far.Commit(task.Path, "made-there.txt", "x")
+	for _, step := range [][2]string{{"R", "[./made-there.txt]"}, {"e", "[.]"}} {
+		terminal.Press("C-b", step[0])
+		terminal.WaitFor("own-editor in "+filepath.Base(task.Path), step[1])
+		terminal.Press("Enter")
+		testenv.Eventually(t, "the pane to close", func() bool { return w.Tmux("display-message", "-p", "-t", "=cart:", "#{window_panes}") == "1" })
+	}
+	sshd.Cut()
 	terminal.Press("C-b", "e")
-	terminal.WaitFor("nvim in "+filepath.Base(task.Path), "[.]")
+	terminal.WaitFor("devbox cannot be reached", "Enter closes this pane")
 }

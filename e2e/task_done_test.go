@@ -65,6 +65,46 @@ func TestTaskDoneTakesOnlyWhatIsTheTasks(t *testing.T) {
 	wantTasks(w)
 }
 
+func TestATaskIsItsWorktreeAndNotItsPath(t *testing.T) {
+	w, repo := taskWorld(t)
+	moved, pruned := startTask(w, repo, "a/fix"), startTask(w, repo, "b/fix", "--yolo")
+	w.KillServer()
+	w.Git(repo, "worktree", "move", moved.Path, w.Path("elsewhere"))
+	if got := listTasks(w); len(got) != 2 || got[0].Path != w.Path("elsewhere") {
+		t.Fatalf("it did not follow the move: %+v", got)
+	}
+	for _, name := range []string{"a/fix", "b/fix"} {
+		testenv.Eventually(t, name+" to end", func() bool { return w.Try(repo, "ccmux", "task", "done", name, "--force").Code == 0 })
+	}
+	// git's entry for it was fix1, and is now fix.
+	w.Ccmux(repo, "worktree", "restore", "b/fix")
+	wantAllOf(w, w.Ccmux(repo, "task", "done", "b/fix", "--force"), "Removed b/fix")
+	w.Ccmux(repo, "worktree", "restore", "b/fix")
+
+	w.Git(repo, "worktree", "remove", pruned.Path)
+	w.Git(repo, "worktree", "add", "-q", pruned.Path, "b/fix")
+	wantTasks(w)
+
+	startTask(w, repo, "stranded")
+	w.KillServer()
+	w.Must(os.Rename(repo, repo+"-renamed"))
+	if got := listTasks(w); len(got) == 0 || got[len(got)-1].State != "missing" {
+		t.Fatalf("with its repository gone, got %+v", got)
+	}
+	wantAllOf(w, w.Ccmux(w.Home, "task", "done", "stranded", "--force"), "Ended stranded")
+}
+
+func TestATaskKeepsItsClaudeAccount(t *testing.T) {
+	w, repo := taskWorld(t)
+	task := startTask(w, repo, "mine")
+	task.say(w, "hello")
+	w.KillServer()
+	w.Run(repo, "env", "CLAUDE_CONFIG_DIR="+w.Path("work-account"), "ccmux", "task", "resume", "mine", "--detach")
+	if got := w.WaitForLaunches("claude", 2)[1]; got.Args[0] != "--resume" || strings.Contains(strings.Join(got.Env, "\n"), "work-account") {
+		t.Errorf("it came back with %q and %q", got.Args, got.Env)
+	}
+}
+
 func TestAResurrectedTaskIsStillOne(t *testing.T) {
 	w, repo := taskWorld(t)
 	startTask(w, repo, "back").say(w, "hello")

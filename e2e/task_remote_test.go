@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -149,38 +150,103 @@ func TestNoTokenReachesTheHost(t *testing.T) {
 	}
 }
 
-func TestRemoteTasksInThePicker(t *testing.T) {
+func TestRemoteAgentsAreShownAndCounted(t *testing.T) {
 	w, repo, sshd := remoteWorld(t)
 	task := startTask(w, repo, "far-away", "--host", "devbox")
 	task.screen(w).WaitFor("scripted agent")
 	task.screen(w).Enter("@bash make deploy")
 	w.Session("desk", repo)
 	screen := w.Attach("desk", 80, 24)
+	wantStatus := func(want string) {
+		t.Helper()
+		testenv.Eventually(t, "the status "+want, func() bool { return w.Ccmux(w.Home, "status") == want })
+	}
+	wantStatus("■ 1 waiting")
+	if got := listTasks(w)[0].State; got != "waiting" {
+		t.Errorf("it is listed as %s", got)
+	}
+	screen.Enter("ccmux switch --next")
+	screen.WaitFor("[far-away]")
+	w.Tmux("switch-client", "-t", "=desk:")
 
 	sshd.Stall()
+	wantStatus("? 1 unknown")
+	w.Tmux("kill-session", "-t", "=far-away:") // from here on the picker has to ask the host itself
 	screen.Enter("ccmux")
-	if shown := screen.WaitForLine("unknown", "far-away", "@devbox"); strings.Contains(shown, "cannot be reached") {
-		t.Errorf("the paint waited for the host:\n%s", shown)
-	}
+	screen.WaitForLine("unknown", "far-away", "@devbox")
 	sshd.Mend()
-	t.Log(screen.WaitForLine("waiting", "far-away", "@devbox", "make deploy"))
-	w.Must(os.Remove(sshd.Far.BinDir + "/ccmux"))
+	screen.WaitForLine("waiting", "far-away", "@devbox", "make deploy")
+	screen.WaitForLine("Sessions 1", "1 waiting")
 	sshd.Cut()
 	screen.WaitForLine("unknown", "far-away", "cannot be reached")
+	sshd.Far.KillServer()
 	sshd.Mend()
+	screen.WaitForLine("no agent", "far-away")
+	wantStatus("")
+	w.Must(os.Remove(sshd.Far.BinDir + "/ccmux"))
 	screen.WaitForLine("unknown", "far-away", "ccmux is not installed there")
 	screen.Press("1")
 	screen.WaitFor("[far-away]")
 }
 
+func TestRemoteTaskIsNotSetUpTwice(t *testing.T) {
+	w, repo, sshd := remoteWorld(t)
+	far := sshd.Far
+	w.Commit(repo, "local.txt", "only here\n")
+	far.Git(far.Home, "config", "--global", "receive.maxInputSize", "1")
+	wantTaskRefusal(w, repo, "send the first commit", "start", "slow", "--current", "--host", "devbox")
+	chooser := w.Terminal(80, 24, repo)
+	chooser.Enter("ccmux task resume --detach")
+	chooser.WaitForLine("slow", "not set up yet")
+
+	far.Git(far.Home, "config", "--global", "--unset", "receive.maxInputSize")
+	clone := startTask(w, repo, "slow").Path
+	work := far.Commit(clone, "work.txt", "work\n")
+	chooser.Press("Enter")
+	chooser.WaitFor("already running")
+	if got := far.Git(clone, "rev-parse", "HEAD"); got != work {
+		t.Errorf("the branch went from %s to %s", work, got)
+	}
+}
+
+func TestRemoteTasksThatShareADirectoryKeepTheirOwnConversations(t *testing.T) {
+	w, repo, sshd := remoteWorld(t)
+	var first listedTask
+	for i, step := range [][2]string{{"a/task", "--session-id"}, {"a.task", "--session-id"}, {"a/task", "--resume"}} {
+		task := startTask(w, repo, step[0], "--host", "devbox")
+		first = cmp.Or(first, task)
+		if got := sshd.Far.WaitForLaunches("claude", i+1)[i].Args; task.Path != first.Path || !slices.Equal(got, []string{step[1], task.Conversation}) {
+			t.Fatalf("%+v was started with %q", task, got)
+		}
+		task.screen(w).WaitFor("scripted agent")
+		task.say(w, "hello "+fmt.Sprint(i))
+		w.Ccmux(repo, "task", "done", task.Name, "--force")
+	}
+}
+
+func TestRemoteTaskFromAPullRequest(t *testing.T) {
+	w, _, sshd := remoteWorld(t)
+	repo := w.Repo("blog")
+	hub := w.GitHub().Origin(repo, "acme/blog")
+	pr := hub.Propose(testenv.PR{Number: 7, Head: "dark-mode", Title: "Add a dark mode"}, map[string]string{"dark.css": "x"})
+	w.Ccmux(repo, "task", "start", "--from-pr", "7", "--host", "devbox", "--detach")
+	launch := sshd.Far.WaitForLaunches("claude", 1)[0]
+	wantAllOf(w, strings.Join(launch.Args, " "), "Add a dark mode")
+	wantAllOf(w, sshd.Far.Git(launch.Dir, "log", "-1", "--format=%H%d"), pr.OID, "HEAD -> dark-mode")
+	wantAllOf(w, w.Try(repo, "ccmux", "task", "gc", "--all").Stderr, "dark-mode runs on devbox, and its PR #7 is open", "`ccmux task done dark-mode`")
+	wantTasks(w, "dark-mode")
+}
+
 // exeDev follows exe.dev's reference: a lobby with no shell, a destination that is not the
 // machine's name, and a first connection that the lobby answers in the machine's place.
 const exeDev = `cd %s
+[ ! -e down ] || exit 255
 case "$*" in
 "exe.dev new --name="*" --json")
 	name=${3#--name=}
 	[ "$name" != over-quota ] || { echo "too many VMs" >&2; exit 1; }
 	touch "vms/$name" booting
+	[ "$name" != blackout ] || { touch down; exit 255; }
 	[ "$name" != ccmux-42 ] || { echo "connection lost" >&2; exit 255; }
 	echo '{"vm_name":"'$name'","ssh_dest":"vm+'$name'@vm.exe.xyz","ssh_port":22}' ;;
 "exe.dev ls --json")
@@ -216,7 +282,12 @@ func TestExeDevProvider(t *testing.T) {
 	sshd.Cut()
 	wantTaskRefusal(w, repo, "cannot be checked", "done", "42", "--force")
 	w.Must(os.Remove(w.Path("exe/vms/ccmux-42")))
+	wantTaskRefusal(w, repo, "cannot be checked", "done", "42", "--force")
 	wantAllOf(w, confirmTask(w, repo, "done 42"), "no longer lists the machine")
+
+	// Of this one nobody can tell whether it was made.
+	wantTaskRefusal(w, repo, "tries again", "start", "blackout", "--remote=exedev")
+	wantTaskRefusal(w, repo, "never reported the machine blackout", "done", "blackout", "--force")
 }
 
 func TestWorkspacesProvider(t *testing.T) {

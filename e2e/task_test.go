@@ -179,12 +179,19 @@ func TestTaskStart(t *testing.T) {
 	wantTaskRefusal(w, repo, "name is empty", "start", "")
 	wantTaskRefusal(w, repo, "--host HOST", "start", "x", "--remote")
 	wantTaskRefusal(w, repo, "exedev, ssh, workspaces", "start", "x", "--remote=cloud")
+	wantTaskRefusal(w, repo, "write --remote=exedev", "start", "--remote", "exedev")
 	wantTaskRefusal(w, repo, "no task is called", "resume", "x")
 	if tasks := listTasks(w); len(tasks) != 5 {
 		t.Errorf("a refusal left something behind: %+v", tasks)
 	}
 	wantAllOf(w, w.Ccmux(w.Home, "__complete", "task", "done", ""), "current\t", "team/v1.2\t")
 	wantAllOf(w, w.Ccmux(repo, "__complete", "task", "start", "--from", ""), "develop\n", "main\n")
+
+	records, _ := filepath.Glob(w.Home + "/.local/state/ccmux/tasks/*.json")
+	for _, record := range records {
+		w.Write(record, "{")
+	}
+	wantTaskRefusal(w, repo, "is damaged", "start", "current")
 }
 
 func TestNamesakeTasksStayApart(t *testing.T) {

@@ -44,11 +44,12 @@ func newSessions(host *ui.Host) *sessions {
 }
 
 func (v *sessions) Tab() ui.Tab {
-	tab := ui.Tab{Title: "Sessions", Count: strconv.Itoa(len(v.host.Snapshot.Sessions))}
+	all := session.Snapshot{Sessions: slices.Concat(v.host.Snapshot.Sessions, v.tasks.remote)}
+	tab := ui.Tab{Title: "Sessions", Count: strconv.Itoa(len(all.Sessions))}
 	if v.host.SnapshotErr != nil {
 		tab.Count = "?"
 	}
-	for _, tally := range v.host.Snapshot.Tallies() {
+	for _, tally := range all.Tallies() {
 		switch {
 		case tally.Word == "idle" && v.hideIdle:
 			tab.Status = ui.Join("  ", tab.Status, ui.Dim.Text(tally.String()+" hidden"))
@@ -67,7 +68,7 @@ func (v *sessions) Show(shown context.Context) {
 }
 
 func (v *sessions) Refresh() {
-	if !v.host.Showing(ui.SessionsView) {
+	if v.readTasks(); !v.host.Showing(ui.SessionsView) {
 		return
 	}
 	v.SetRows(v.withTasks(v.rows()))

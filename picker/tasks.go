@@ -18,16 +18,22 @@ type taskRows struct {
 	recorded cache[[]task.Task]
 	// listed is by row id.
 	listed map[string]task.Status
-	hosts  hostReports
+	hosts  hostWatches
+	// remote holds the remote tasks' agents, which are counted with the sessions.
+	remote []session.Session
 }
 
-// withTasks puts each such task at the end of its repository's group.
-func (v *sessions) withTasks(rows []row) []row {
+func (v *sessions) readTasks() {
 	if recorded := &v.tasks.recorded; recorded.at.IsZero() { // a few small files, worth having in the first paint
 		recorded.value, recorded.err = task.All()
 		recorded.at = time.Now()
 	}
 	v.tasks.recorded.update(v.host, task.All, v.Refresh)
+	v.tasks.remote = task.RemoteSessions(v.tasks.recorded.value, session.Snapshot{})
+}
+
+// withTasks puts each such task at the end of its repository's group.
+func (v *sessions) withTasks(rows []row) []row {
 	if err := v.tasks.recorded.err; err != nil {
 		v.warnOnce(err.Error())
 	}
@@ -40,8 +46,8 @@ func (v *sessions) withTasks(rows []row) []row {
 		if !s.IsRemote() && !s.Orphaned() {
 			continue
 		}
-		v.tasks.hosts.follow(v.shown, v.host, t, v.Refresh)
-		look := v.tasks.hosts.look(s)
+		v.tasks.hosts.follow(v.shown, v.host, t)
+		look := lookOf(s)
 		if v.hideIdle && look.word == "idle" {
 			continue
 		}
@@ -112,29 +118,20 @@ func (v *sessions) resumeTask(s task.Status) {
 	})
 }
 
-// hostReports holds what each remote host last said, for as long as a view is shown.
-type hostReports struct {
+// hostWatches are the hosts that are being watched, for as long as a view is shown.
+type hostWatches struct {
 	shown   context.Context
-	reports map[string]task.Report
+	watched map[string]bool
 }
 
-func (h *hostReports) follow(shown context.Context, host *ui.Host, t task.Task, arrived func()) {
+func (h *hostWatches) follow(shown context.Context, host *ui.Host, t task.Task) {
 	if h.shown != shown {
-		*h = hostReports{shown: shown, reports: map[string]task.Report{}}
+		*h = hostWatches{shown: shown, watched: map[string]bool{}}
 	}
-	reports, dest := h.reports, t.Remote.Host
-	if _, following := reports[dest]; following || !t.Remote.Ready {
-		return
+	if t.Remote.Ready && !h.watched[t.Remote.Host] {
+		h.watched[t.Remote.Host] = true
+		host.Go(func() { t.WatchHost(shown) })
 	}
-	reports[dest] = task.Report{}
-	host.Go(func() {
-		t.WatchHost(shown, func(report task.Report) {
-			host.Post(func() {
-				reports[dest] = report
-				arrived()
-			})
-		})
-	})
 }
 
 // taskLook is how a task's state is shown.
@@ -144,18 +141,19 @@ type taskLook struct {
 	since       time.Time
 }
 
-func (h *hostReports) look(s task.Status) taskLook {
+func lookOf(s task.Status) taskLook {
+	const vacant = "◌"
 	switch {
 	case s.IsRemote():
-		there, why := h.reports[s.Remote.Host].Of(s.Task)
-		if !s.Remote.Ready {
-			why = "not set up yet"
+		there, host := s.RemoteAgent(), ui.Accent.Text("@"+cmp.Or(s.Remote.Host, s.Remote.Provider))
+		if there.None {
+			return taskLook{glyph: vacant, word: task.NoAgent, detail: host}
 		}
-		said := ui.Dim.Text(text.Line(text.Clip(cmp.Or(why, there.Detail()), longestDetail)))
-		return taskLook{there.Glyph(), there.Word(), ui.Join(" · ", ui.Accent.Text("@"+cmp.Or(s.Remote.Host, s.Remote.Provider)), said), there.Since}
+		said := ui.Dim.Text(text.Line(text.Clip(cmp.Or(there.Problem, there.Detail()), longestDetail)))
+		return taskLook{there.Glyph(), there.Word(), ui.Join(" · ", host, said), there.Since}
 	case len(s.Agents) > 0:
 		a := s.Agents[0]
 		return taskLook{a.Glyph(), a.Word(), ui.Dim.Text(text.Line(text.Clip(a.Detail(), longestDetail))), a.Since}
 	}
-	return taskLook{glyph: "◌", word: s.Word()}
+	return taskLook{glyph: vacant, word: s.Word()}
 }

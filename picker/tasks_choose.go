@@ -28,7 +28,7 @@ type taskChooser struct {
 	host   *ui.Host
 	shown  context.Context
 	tasks  []task.Task
-	hosts  hostReports
+	hosts  hostWatches
 	chosen task.Task
 }
 
@@ -39,8 +39,8 @@ func (v *taskChooser) Show(shown context.Context) { v.shown = shown }
 func (v *taskChooser) Refresh() {
 	var rows []ui.Row[task.Task]
 	for _, t := range v.tasks {
-		v.hosts.follow(v.shown, v.host, t, v.Refresh)
-		look := v.hosts.look(t.In(v.host.Snapshot))
+		v.hosts.follow(v.shown, v.host, t)
+		look := lookOf(t.In(v.host.Snapshot))
 		state := ui.StateTone(look.word)
 		rows = append(rows, ui.Row[task.Task]{ID: t.ID(), Value: t, Cells: []ui.Text{
 			state.Text(look.glyph), state.Text(look.word), ui.Plain.Text(t.Name), ui.Dim.Text(t.Project()), look.detail, ui.Dim.Text(text.Age(look.since)),

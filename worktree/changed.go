@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ccmux/internal/git"
+	"ccmux/internal/text"
 )
 
 // Span is how much of a checkout's work to look at.
@@ -62,7 +63,7 @@ func forkPoint(c git.Checkout) (string, error) {
 	}
 	at := slices.IndexFunc(all, func(w Worktree) bool { return w.Path == c.Path })
 	if at < 0 || all[at].Base == "" {
-		return "", fmt.Errorf("%s has no base branch to compare with", c.Path)
+		return "", fmt.Errorf("%s has no base branch to compare with; leave out --branch", text.Tilde(c.Path))
 	}
 	fork, err := c.Git().Output("merge-base", all[at].Base, "HEAD")
 	if git.SaidNo(err) {

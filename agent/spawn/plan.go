@@ -51,7 +51,7 @@ func prepareIn(environ []string, request Request) (*plan, error) {
 		return nil, err
 	}
 	p.callerEnv = agent.WithoutIdentity(git.WithoutRepoVariables(environ))
-	p.launch.Env = withVariables(p.callerEnv, slices.Concat(p.Place.SessionEnv, p.Env))
+	p.launch.Env = withClaudeDir(withVariables(p.callerEnv, slices.Concat(p.Place.SessionEnv, p.Env)), p.ClaudeDir)
 	if p.Fork != nil {
 		p.launch.Env = withClaudeDir(p.launch.Env, p.Fork.ClaudeDir)
 	}

@@ -42,6 +42,8 @@ type Request struct {
 	Place tmuxctl.Place
 	// Env holds NAME=value variables to add to the caller's.
 	Env []string
+	// ClaudeDir, if given, is Claude Code's folder, whichever one the caller's environment names.
+	ClaudeDir string
 
 	// Config, if given, takes the place of the repository's settings.
 	Config *config.Config

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -77,7 +78,7 @@ func editInTerminal(cfg config.Config, target task.Task, split bool) error {
 		return selfInSplit(tmuxctl.Beside, "/", "edit", "--here")
 	}
 	if target.IsRemote() {
-		return target.EditRemote()
+		return onHost(target, target.EditRemote())
 	}
 	e, err := terminalEditor(cfg)
 	if err != nil {
@@ -87,6 +88,14 @@ func editInTerminal(cfg config.Config, target task.Task, split bool) error {
 		return runInSplit(tmuxctl.Beside, target.Path, e.argv("."))
 	}
 	return runHere(target.Path, e.argv("."))
+}
+
+// onHost says where a program failed, having given its own reason on the terminal.
+func onHost(t task.Task, err error) error {
+	if _, ran := errors.AsType[*exec.ExitError](err); ran {
+		return fmt.Errorf("that failed on %s, where %s runs", t.Remote.Host, t.Name)
+	}
+	return err
 }
 
 func editVisually(cfg config.Config, target task.Task) error {

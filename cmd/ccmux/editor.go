@@ -28,7 +28,6 @@ func visualEditor(cfg config.Config) (editor, error) {
 func findEditor(setting, chosen string, usual ...string) (editor, error) {
 	fix := "name one with `ccmux config set --global " + setting + " COMMAND`"
 	if e := editor(strings.TrimSpace(chosen)); e != "" {
-		// A pane would close before its shell's complaint could be read.
 		if exec.Command("/bin/sh", "-c", `set -- `+string(e)+`; command -v "$1"`).Run() != nil {
 			return "", fmt.Errorf("the editor %q is not on PATH; %s", e, fix)
 		}
@@ -63,13 +62,15 @@ func runHere(dir string, argv []string) error {
 	return nil
 }
 
-// runInSplit opens a program by the caller's pane, and goes there. The pane closes with the program.
+// runInSplit opens a program by the caller's pane, and goes there. The pane
+// closes with the program, but after a failure waits for its message to be read.
 func runInSplit(split tmuxctl.Split, dir string, argv []string) error {
 	site, err := tmuxctl.Place{Target: caller().Pane, Split: split}.Find()
 	if err != nil {
 		return err
 	}
-	pane, err := site.Open(tmuxctl.Program{Dir: dir, Argv: append([]string{"env", "PATH=" + os.Getenv("PATH")}, argv...)})
+	const linger = `trap : INT; "$@" || { printf 'Enter closes this pane.'; read -r _; }`
+	pane, err := site.Open(tmuxctl.Program{Dir: dir, Argv: append([]string{"env", "PATH=" + os.Getenv("PATH"), "/bin/sh", "-c", linger, "ccmux"}, argv...)})
 	if err != nil {
 		return err
 	}

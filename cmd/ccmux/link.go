@@ -2,9 +2,11 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
@@ -43,6 +45,12 @@ func keepLinked(t task.Task) error {
 	if err != nil {
 		return err
 	}
+	// The status bar and the pickers learn the agent's state from this.
+	ctx, stop := context.WithCancel(context.Background())
+	var watching sync.WaitGroup
+	watching.Go(func() { t.WatchHost(ctx) })
+	defer watching.Wait()
+	defer stop()
 	for pause := time.Duration(0); ; {
 		began := time.Now()
 		lost := t.Attach()

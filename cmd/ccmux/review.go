@@ -43,8 +43,12 @@ func reviewCommand() *cobra.Command {
 }
 
 func review(span worktree.Span, split tmuxctl.Split, flags ...string) error {
-	if t, _ := paneTask(); t.IsRemote() {
-		return fmt.Errorf("%s runs on %s; run `ccmux review` there, or use `ccmux edit`", t.Name, t.Remote.Host)
+	// A long list of files would not fit in a tmux command, so a new pane makes its own.
+	again := append([]string{"review"}, flags...)
+	if t, _ := paneTask(); t.Remote.Ready && fromKey() {
+		return selfInSplit(split, "/", again...)
+	} else if t.Remote.Ready {
+		return onHost(t, t.ReviewRemote(flags))
 	}
 	if err := followPane(); err != nil {
 		return err
@@ -81,8 +85,7 @@ func review(span worktree.Span, split tmuxctl.Split, flags ...string) error {
 	if !fromKey() {
 		return runHere(here.Path, e.argv(reviewArguments(e, files)...))
 	}
-	// A long list of files would not fit in a tmux command, so the new pane makes its own.
-	return selfInSplit(split, here.Path, append([]string{"review"}, flags...)...)
+	return selfInSplit(split, here.Path, again...)
 }
 
 func reviewArguments(e editor, files []string) (args []string) {

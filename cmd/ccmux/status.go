@@ -23,7 +23,7 @@ func statusCommand() *cobra.Command {
 				return err
 			}
 			var counts []string
-			for _, tally := range (session.Snapshot{Sessions: sessions}).Tallies() {
+			for _, tally := range (session.Snapshot{Sessions: append(sessions, remoteSessions(session.Snapshot{})...)}).Tallies() {
 				counts = append(counts, tally.String())
 			}
 			sayf("%s", strings.Join(counts, "  "))

@@ -41,6 +41,11 @@ func switchToNext() error {
 	if err != nil {
 		return err
 	}
+	for _, s := range remoteSessions(snapshot) {
+		if s.Pane.ID != "" {
+			snapshot.Sessions = append(snapshot.Sessions, s)
+		}
+	}
 	s, ok := snapshot.Next(caller().Pane)
 	if ok && s.Pane.ID != caller().Pane {
 		return visit(s)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -64,6 +65,12 @@ func loadTasksAndSessions() (taskScope, session.Snapshot, error) {
 	return scope, snapshot, err
 }
 
+// remoteSessions are the agents of the remote tasks in scope.
+func remoteSessions(snapshot session.Snapshot) []session.Session {
+	scope, _ := loadTasks() // it fails only on a --repo that the caller has refused already
+	return task.RemoteSessions(scope.tasks, snapshot)
+}
+
 func completeTasks(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
 	if scope, _ := loadTasks(); len(args) == 0 {
@@ -74,15 +81,14 @@ func completeTasks(_ *cobra.Command, args []string, _ string) ([]cobra.Completio
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func completeProviders(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func providerNames() []string {
 	checkout, _ := git.Locate(workDir())
-	cfg, _ := config.Load(checkout.Repo)
-	var names []cobra.Completion
-	for name := range cfg.Providers {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names, cobra.ShellCompDirectiveNoFileComp
+	cfg, _ := config.Load(checkout.Repo) // the command that uses them reports a fault in the settings
+	return slices.Sorted(maps.Keys(cfg.Providers))
+}
+
+func completeProviders(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return providerNames(), cobra.ShellCompDirectiveNoFileComp
 }
 
 type taskJSON struct {

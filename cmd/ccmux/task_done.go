@@ -104,7 +104,12 @@ func taskGCCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			reminders := make(chan []string, 1)
+			go func() { reminders <- task.RemoteReminders(scope.tasks) }()
 			proposal, failures := planAll(task.Requests(scope.tasks, snapshot, options.endIdle))
+			for _, line := range <-reminders {
+				notef("%s", line)
+			}
 			if err := task.Accompany(scope.tasks, proposal.Candidates); err != nil {
 				return err
 			}

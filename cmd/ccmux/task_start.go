@@ -34,7 +34,14 @@ func taskStartCommand() *cobra.Command {
   ccmux task start --from-pr 42
   ccmux task start big-build --host devbox
   ccmux task start spike --remote=exedev --yolo`,
-		Args:              cobra.MaximumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			for _, arg := range args {
+				if request.Provider == usualProvider && slices.Contains(providerNames(), arg) {
+					return fmt.Errorf("%s is a provider, so write --remote=%[1]s", arg)
+				}
+			}
+			return cobra.MaximumNArgs(1)(cmd, args)
+		},
 		ValidArgsFunction: completeTasks,
 	}
 	flags := cmd.Flags()

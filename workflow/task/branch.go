@@ -65,7 +65,7 @@ func (s *starter) chooseBase() error {
 		return err
 	}
 	remote := s.trunkRemote()
-	if remote == "" || s.From == "HEAD" {
+	if remote == "" || s.From == "HEAD" || s.From != "" && s.resolve("refs/heads/"+s.From) != "" {
 		return nil
 	}
 	s.Progress("Fetching " + remote)
@@ -86,8 +86,6 @@ func (s *starter) chooseBase() error {
 			return err
 		}
 		names = []string{"HEAD", standard.Name, "main", "master", "trunk"}
-	} else if s.resolve("refs/heads/"+s.From) != "" {
-		return nil
 	}
 	for _, name := range names {
 		if ref := s.resolve("refs/remotes/" + upstream + "/" + name); ref != "" {

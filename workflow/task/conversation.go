@@ -17,7 +17,7 @@ import (
 
 func uuid5(name string) string { return uuid.NewSHA1(uuid.NameSpaceDNS, []byte(name)).String() }
 
-func (t Task) claudeDir() string { return cmp.Or(t.ClaudeConfigDir, agent.ClaudeDir()) }
+func (t Task) claudeDir() string { return cmp.Or(t.ClaudeDir, agent.ClaudeDir()) }
 
 // ownConversation is the id that project/branch always comes to. Where a
 // namesake has that one, the project's whole path stands in for its name.

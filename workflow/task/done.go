@@ -17,18 +17,6 @@ import (
 	"ccmux/worktree"
 )
 
-// HasWorktree reports whether git still has an entry for the task's worktree,
-// which makes ending it a matter for the removal gate, and not for a Closing.
-func (t Task) HasWorktree() bool {
-	if t.GitDir == "" {
-		return false
-	}
-	// Once it has been pruned, git gives the entry's name to the next worktree of that name.
-	entry, err := os.ReadFile(filepath.Join(t.GitDir, "gitdir"))
-	dotGit := strings.TrimSuffix(string(entry), "\n")
-	return err == nil && slices.Contains([]string{dotGit, filepath.Join(t.GitDir, dotGit)}, filepath.Join(t.Path, ".git"))
-}
-
 // Inspect prepares a task's worktree for the gate, in whatever state it is.
 // With force nobody confirms, and the branch goes even if it is not merged.
 func (s Status) Inspect(cfg config.Config, snapshot session.Snapshot, force bool) (prune.Inspection, error) {

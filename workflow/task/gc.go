@@ -1,9 +1,14 @@
 package task
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"slices"
 
 	"ccmux/agent/session"
+	"ccmux/internal/git"
+	"ccmux/internal/github"
 	"ccmux/prune"
 	"ccmux/worktree"
 )
@@ -30,6 +35,30 @@ func Accompany(tasks []Task, candidates []prune.Candidate) error {
 		}
 	}
 	return nil
+}
+
+// RemoteReminders says of each remote task how its pull request stands and how to
+// end it. gc leaves that to done, since nothing on another machine can be undone.
+func RemoteReminders(tasks []Task) (lines []string) {
+	byRepo := map[git.Repo][]github.Branch{}
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(t Task) bool { return !t.IsRemote() })
+	for _, t := range tasks {
+		byRepo[t.Repo] = append(byRepo[t.Repo], github.Branch{Name: t.Branch})
+	}
+	answers := map[git.Repo]github.Answers{}
+	for repo, branches := range byRepo {
+		if project, err := github.Resolve(repo); err == nil {
+			answers[repo] = project.PRsFor(context.Background(), branches)
+		}
+	}
+	for _, t := range tasks {
+		line := t.Name + " runs on " + cmp.Or(t.Remote.Host, t.Remote.Provider)
+		if prs := answers[t.Repo].Branches[t.Branch].PRs; len(prs) > 0 {
+			line += fmt.Sprintf(", and its PR #%d is %s", prs[0].Number, prs[0].State)
+		}
+		lines = append(lines, fmt.Sprintf("%s; only `%s` ends it", line, t.command("done")))
+	}
+	return lines
 }
 
 func byWorktree(tasks []Task) map[string]Task {

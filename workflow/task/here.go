@@ -47,5 +47,5 @@ func Here(dir string, args []string) (spawn.Result, error) {
 		t.Conversation = t.latestConversation(a, session.Seen{})
 	}
 	id := cmp.Or(t.Conversation, t.ownConversation(tasks, snapshot.Sessions))
-	return spawn.RunHere(spawn.Request{Agent: t.Agent, Dir: dir, Conversation: id, Args: args})
+	return spawn.RunHere(spawn.Request{Agent: t.Agent, Dir: dir, Conversation: id, Args: args, ClaudeDir: t.ClaudeDir})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"ccmux/agent"
 	"ccmux/agent/session"
@@ -13,6 +14,11 @@ import (
 
 // startLocal gives, in place of a new task, the one that turns out to hold the worktree already.
 func (s *starter) startLocal() (opened Opened, holder Task, err error) {
+	// The sessions are listed while git checks the files out.
+	take := sync.OnceValues(func() (session.Snapshot, error) { return session.Take(s.cfg) })
+	var taking sync.WaitGroup
+	taking.Go(func() { _, _ = take() })
+	defer taking.Wait()
 	tasks, _ := All()
 	request := spawn.Request{Dir: s.task.Path}
 	if !s.task.IsWorkspace() {
@@ -29,10 +35,13 @@ func (s *starter) startLocal() (opened Opened, holder Task, err error) {
 		s.task.Name = firstFree(s.task.Name, func(name string) bool {
 			return slices.ContainsFunc(tasks, func(t Task) bool { return t.Repo == made.Repo && t.Name == name && t.Path != made.Path })
 		})
+		if err := s.task.markWorktree(); err != nil {
+			return Opened{}, Task{}, err
+		}
 		// Handed on, so that spawn sets it up as it does any new worktree.
 		request = spawn.Request{Dir: s.Dir, Worktree: &spawn.Worktree{Make: func(worktree.Spec) (worktree.Created, error) { return made, nil }}}
 	}
-	snapshot, err := session.Take(s.cfg)
+	snapshot, err := take()
 	if err != nil {
 		return Opened{}, Task{}, err
 	}

@@ -44,8 +44,8 @@ func (t *Task) makeMachine(p provider, fresh bool) (err error) {
 	if _, exists := listed[t.Remote.Machine]; !exists {
 		if created, err = p.run(*t, p.Create, createDeadline); err != nil {
 			// Its answer may have been lost on the way, and the machine be running up a bill.
-			after, _ := p.machines(*t)
-			if _, exists := after[t.Remote.Machine]; exists {
+			after, unlisted := p.machines(*t)
+			if _, exists := after[t.Remote.Machine]; exists || unlisted != nil {
 				return err
 			}
 			return fmt.Errorf("%w: %w", errNotMade, err)

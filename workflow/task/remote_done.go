@@ -20,7 +20,11 @@ import (
 func (s Status) CloseRemote(cfg config.Config, snapshot session.Snapshot, unattended bool) (Closing, error) {
 	c := s.Forget(snapshot)
 	if s.Remote.Host == "" {
-		c.Confirmation[1] = fmt.Sprintf("  %s never reported the machine %s; remove it yourself if it was made", s.Remote.Provider, s.Remote.Machine)
+		doubt := fmt.Sprintf("%s never reported the machine %s; remove it yourself if it was made", s.Remote.Provider, s.Remote.Machine)
+		if unattended {
+			return c, fmt.Errorf("%s is kept: %s, and drop the task with `%s --forget`", s.Name, doubt, s.command("done"))
+		}
+		c.Confirmation[1] = "  " + doubt
 		return c, nil
 	}
 	p, err := findProvider(cfg, s.Remote.Provider)
@@ -29,7 +33,7 @@ func (s Status) CloseRemote(cfg config.Config, snapshot session.Snapshot, unatte
 	}
 	ignored, err := s.survey(cfg)
 	switch {
-	case errors.Is(err, ssh.ErrUnreachable) && s.unlisted(p):
+	case errors.Is(err, ssh.ErrUnreachable) && !unattended && s.unlisted(p): // a list can miss a machine, so the user judges
 		c.Confirmation[1] = fmt.Sprintf("  %s no longer lists the machine %s, so there is nothing to remove", p.name, s.Remote.Machine)
 		return c, nil
 	case errors.Is(err, ssh.ErrUnreachable):
@@ -70,6 +74,11 @@ func (t Task) removeRemote(cfg config.Config, p provider, confirmed []string) er
 		return err
 	}
 	defer unlock()
+	if now, err := t.reload(); err != nil {
+		return err
+	} else if now.Path != t.Path {
+		return errors.New("it has been set up since you confirmed; look at it again")
+	}
 	check := func() error {
 		ignored, err := t.survey(cfg)
 		if added := slices.DeleteFunc(ignored, func(entry string) bool { return slices.Contains(confirmed, entry) }); len(added) > 0 {

@@ -57,7 +57,8 @@ func (s *starter) chooseProvider() error {
 	case s.task.Remote.Made && (len(p.Remove) == 0 || p.Host == "" && (p.HostField == "" || p.NameField == "")):
 		return fmt.Errorf("providers.%s has create, so it also needs remove, and either host or both hostField and nameField", p.name)
 	case s.task.Remote.Made:
-		return nil
+		s.machines, err = p.machines(s.task)
+		return err
 	case s.Host == "" && p.Host == "":
 		return fmt.Errorf("name a host with --host HOST, or once with `ccmux config set --global providers.%s.host HOST`; --remote=PROVIDER makes a machine instead", p.name)
 	}
@@ -75,18 +76,12 @@ func (s *starter) recordRemote() error {
 	if t.Base, err = s.baseOf(choice); err != nil {
 		return err
 	}
-	p, _ := findProvider(s.cfg, t.Remote.Provider)
-	// A name that is taken is someone's machine, which must never be mistaken for the task's.
-	theirs, err := p.machines(*t)
-	if err != nil {
-		return err
-	}
 	tasks, _ := All()
 	t.Remote.Machine = firstFree(machineName(t.Name), func(name string) bool {
-		_, listed := theirs[name]
+		_, listed := s.machines[name]
 		return listed || t.Remote.Made && slices.ContainsFunc(tasks, func(other Task) bool { return other.Remote.Machine == name })
 	})
-	t.Remote.Start, t.ClaudeConfigDir = choice.Commit, ""
+	t.Remote.Start, t.ClaudeDir = choice.Commit, ""
 	t.Conversation = t.ownConversation(tasks, nil)
 	return t.save()
 }
@@ -119,6 +114,10 @@ func (t Task) openRemote(cfg config.Config, fresh bool, progress func(string)) (
 		return Opened{}, cmp.Or(err, fmt.Errorf("another ccmux is busy with %s; try again when it has finished", t.Name))
 	}
 	defer unlock()
+	// Setting it up a second time would put its branch back on the first commit.
+	if t, err = t.reload(); err != nil {
+		return Opened{}, err
+	}
 	opened := Opened{New: !t.Remote.Ready}
 	if opened.New {
 		opened.Notes, err = t.provision(cfg, fresh, progress)

@@ -36,13 +36,21 @@ func (o Opened) String() string {
 	case o.New:
 		verb = "Started %s"
 		if o.Base != "" {
-			detail = "base " + o.Base + ", " + detail
+			detail = "base " + shortBase(o.Base) + ", " + detail
 		}
 		if o.Resumed {
 			detail += ", on its earlier conversation"
 		}
 	}
 	return fmt.Sprintf(verb+" in %s (%s)", o.Name, o.Where(), detail)
+}
+
+// shortBase cuts a commit's id, which is the base of a task from a detached HEAD.
+func shortBase(base string) string {
+	if len(base) >= 40 && strings.Trim(base, "0123456789abcdef") == "" {
+		return base[:7]
+	}
+	return base
 }
 
 // command is a command line that acts on the task.
@@ -59,6 +67,14 @@ func Resume(t Task, progress func(string)) (Opened, error) {
 	if t.IsRemote() {
 		return t.openRemote(cfg, false, progress)
 	}
+	unlock, err := lockNames()
+	if err != nil {
+		return Opened{}, err
+	}
+	defer unlock()
+	if t, err = t.reload(); err != nil {
+		return Opened{}, err
+	}
 	if absent(t.Path) {
 		return Opened{}, fmt.Errorf("the directory of %s is missing from %s; bring it back, or end the task with `%s`", t.Name, t.Where(), t.command("done"))
 	}
@@ -66,17 +82,15 @@ func Resume(t Task, progress func(string)) (Opened, error) {
 	if err != nil {
 		return Opened{}, err
 	}
-	unlock, err := lockNames()
-	if err != nil {
-		return Opened{}, err
-	}
-	defer unlock()
 	snapshot, err := session.Take(cfg)
 	if err != nil {
 		return Opened{}, err
 	}
 	lost := t.lostAgent(snapshot)
-	t.Conversation = t.latestConversation(a, lost)
+	// While somebody else's agent works there, the latest conversation is theirs.
+	if s := t.In(snapshot); len(s.ownAgents()) == len(s.Agents) {
+		t.Conversation = t.latestConversation(a, lost)
+	}
 	request := spawn.Request{Dir: t.Path}
 	if lost.Flags != "" {
 		request.Args = strings.Split(lost.Flags, "\x00")
@@ -130,9 +144,7 @@ func (s Status) open(a agent.Agent, request spawn.Request) (Opened, error) {
 	if len(yolo) > 0 && !slices.Contains(request.Args, yolo[0]) {
 		request.Args = append(request.Args, yolo...)
 	}
-	if request.Agent = a.Name; s.ClaudeConfigDir != "" {
-		request.Env = []string{"CLAUDE_CONFIG_DIR=" + s.ClaudeConfigDir}
-	}
+	request.Agent, request.ClaudeDir = a.Name, s.ClaudeDir
 	result, err := spawn.Start(request)
 	if err == nil && !result.Running {
 		err = s.mark(result.Pane)

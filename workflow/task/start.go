@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -43,8 +42,10 @@ type starter struct {
 	remotes []string
 	spec    worktree.Spec
 	source  *worktree.Source
-	task    Task
-	notes   []string
+	// machines are those that the provider has already. None must ever be mistaken for the task's.
+	machines map[string]string
+	task     Task
+	notes    []string
 }
 
 func (s *starter) notef(format string, args ...any) {
@@ -101,7 +102,7 @@ func (s *starter) locate() error {
 		return fmt.Errorf("the task's directory cannot be used: %w", err)
 	}
 	checkout, err := git.Locate(dir)
-	s.task = Task{Name: s.Name, Repo: checkout.Repo, Yolo: s.Yolo, Started: time.Now(), ClaudeConfigDir: os.Getenv("CLAUDE_CONFIG_DIR")}
+	s.task = Task{Name: s.Name, Repo: checkout.Repo, Yolo: s.Yolo, Started: time.Now(), ClaudeDir: agent.ClaudeDir()}
 	if errors.Is(err, git.ErrNotRepo) {
 		if s.From != "" || s.PR.Number != 0 || s.Remote {
 			return fmt.Errorf("%s is %w, so a task there has no branch and cannot be remote; change to a repository, or leave out the flag", text.Tilde(dir), git.ErrNotRepo)
@@ -121,6 +122,9 @@ func (s *starter) locate() error {
 
 // prepare refuses what it can, and does all that waits for the network.
 func (s *starter) prepare() (err error) {
+	if _, err := s.task.record().Load(); err != nil { // a damaged one may be all that names a machine
+		return err
+	}
 	if err := s.checkMeans(); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ccmux/agent"
 	"ccmux/agent/session"
 	"ccmux/internal/git"
 	"ccmux/internal/proc"
@@ -56,6 +57,9 @@ func (t Task) owns(pane tmuxctl.Pane, id string) bool {
 // Orphaned reports whether its tmux session has gone, and left no agent at work here.
 func (s Status) Orphaned() bool { return len(s.Panes) == 0 && len(s.Agents) == 0 }
 
+// NoAgent is the Word for a task whose agent has ended.
+const NoAgent = "no agent"
+
 // Word is its state in a list.
 func (s Status) Word() string {
 	switch {
@@ -65,10 +69,16 @@ func (s Status) Word() string {
 		return "missing"
 	case s.Orphaned():
 		return "orphaned"
-	case s.IsRemote():
-		return "remote"
+	case !s.IsRemote():
+		return NoAgent
 	}
-	return "no agent"
+	switch there := s.RemoteAgent(); {
+	case there.None:
+		return NoAgent
+	case there.State != agent.Unknown:
+		return there.Word()
+	}
+	return "remote"
 }
 
 // OfPane finds the task that a pane's tmux session belongs to. For a remote

@@ -5,17 +5,13 @@ package task
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"ccmux/internal/git"
-	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -36,10 +32,10 @@ type Task struct {
 	Agent string `json:"agent"`
 	// Conversation is the one that it was last started on.
 	Conversation string `json:"conversation"`
-	// ClaudeConfigDir is the variable of that name, as the task was started with it.
-	ClaudeConfigDir string    `json:"claudeConfigDir,omitempty"`
-	Yolo            bool      `json:"yolo,omitempty"`
-	Started         time.Time `json:"started"`
+	// ClaudeDir holds the account and the history that it was started with.
+	ClaudeDir string    `json:"claudeDir,omitempty"`
+	Yolo      bool      `json:"yolo,omitempty"`
+	Started   time.Time `json:"started"`
 
 	// Remote is zero for a task on this machine.
 	Remote Remote `json:"remote,omitzero"`
@@ -94,55 +90,6 @@ func (t Task) ID() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func recordsDir() string { return filepath.Join(store.UserDir(), "tasks") }
-
-func recordAt(path string) store.File[Task] { return store.File[Task]{Path: path, Version: 1} }
-
-func (t Task) record() store.File[Task] { return recordAt(filepath.Join(recordsDir(), t.ID()+".json")) }
-
-func (t Task) save() error { return t.record().Save(t) }
-
-func (t Task) drop() error {
-	_ = os.Remove(t.hostLock()) // a local task has none
-	return os.Remove(t.record().Path)
-}
-
-// hostLock is held while a remote task's machine, clone or agent is being made or removed.
-func (t Task) hostLock() string { return t.record().Path + ".lock" }
-
-// lockNames is held from choosing a task's names until they are in use.
-func lockNames() (unlock func(), err error) { return store.Lock(filepath.Join(recordsDir(), "lock")) }
-
-// All lists the tasks by project and name, and runs no process. A damaged
-// record is reported in the error, and does not hide the rest.
-func All() ([]Task, error) {
-	entries, err := os.ReadDir(recordsDir())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var tasks []Task
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		t, unread := recordAt(filepath.Join(recordsDir(), entry.Name())).Load()
-		// The record of a worktree that was pruned is kept, so that restoring it brings the task back.
-		if pruned := t.GitDir != "" && absent(t.Path) && !t.HasWorktree(); unread == nil && t.Name != "" && !pruned {
-			tasks = append(tasks, t)
-		}
-		err = errors.Join(err, unread)
-	}
-	slices.SortFunc(tasks, func(a, b Task) int {
-		return cmp.Or(cmp.Compare(a.Project(), b.Project()), cmp.Compare(a.Root(), b.Root()), cmp.Compare(a.Name, b.Name))
-	})
-	return tasks, err
-}
-
-func absent(path string) bool {
-	_, err := os.Lstat(path)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
 // Find picks the task with this name, branch or tmux session. Of several it
 // takes the one whose Root is root, and else refuses.
 func Find(tasks []Task, name, root string) (Task, error) {
@@ -151,10 +98,15 @@ func Find(tasks []Task, name, root string) (Task, error) {
 	}
 	found := matching(tasks, func(t Task) bool { return name != "" && (t.Name == name || t.Branch == name) })
 	if len(found) == 0 {
-		found = matching(tasks, func(t Task) bool { return t.TmuxSession == name })
+		found = matching(tasks, func(t Task) bool { return name != "" && t.TmuxSession == name })
 	}
-	if near := matching(found, func(t Task) bool { return t.Root() == root }); len(near) > 0 {
-		found = near
+	for _, better := range []func(Task) bool{
+		func(t Task) bool { return t.Root() == root },
+		func(t Task) bool { return t.Name == name },
+	} {
+		if best := matching(found, better); len(best) > 0 {
+			found = best
+		}
 	}
 	switch len(found) {
 	case 0:

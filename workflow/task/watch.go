@@ -4,21 +4,24 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"ccmux/agent"
 	"ccmux/agent/session"
 	"ccmux/internal/ssh"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
-// Report is what a host last said of its agents. The zero Report is that of a host that has yet to answer.
-type Report struct {
+// report is what a host last said of its agents. One ccmux asks, and all read the answer from disk.
+type report struct {
+	Agents []reported `json:"agents"`
 	// Problem says why the states there are not known.
-	Problem string
-
-	answered bool
-	agents   []reported
+	Problem string `json:"problem,omitempty"`
+	// Until is when the next report is overdue, and this one says nothing any more.
+	Until time.Time `json:"until"`
 }
 
 // reported is a row of `ccmux show --json`.
@@ -31,53 +34,106 @@ type reported struct {
 	Prompt     string      `json:"prompt"`
 }
 
-// Of gives the state of the task's agent, or of the one that most needs the
-// user. Where that is unknown, why says what stands in the way.
-func (r Report) Of(t Task) (s session.Session, why string) {
-	s.State, why = agent.Unknown, r.Problem
-	if r.answered {
-		why = "no agent is running"
-	}
-	for _, a := range r.agents {
-		found := session.Session{State: a.State, Done: a.Done, WaitingFor: a.WaitingFor, Since: a.Since, Prompt: a.Prompt}
-		if t.Path != "" && text.Within(a.Cwd, t.Path) && (why != "" || found.Urgency() < s.Urgency()) {
-			s, why = found, ""
-		}
-	}
-	return s, why
+// reportLife spans a few of the host's reports, or one try at a connection.
+const reportLife = 12 * time.Second
+
+func (t Task) reportFile() store.File[report] {
+	return store.File[report]{Path: filepath.Join(recordsDir(), "hosts", t.Remote.Host+".json"), Version: 1}
 }
 
-// WatchHost calls show with each report from the task's host until ctx ends.
-// It holds one connection open, which serves every task there.
-func (t Task) WatchHost(ctx context.Context, show func(Report)) {
-	for pause := time.Duration(0); ; {
-		began, last := time.Now(), ""
-		err := t.host().Stream(ctx, watchScript, func(line string) {
-			report := Report{answered: true}
-			if json.Unmarshal([]byte(line), &report.agents) != nil {
-				report = Report{Problem: "its ccmux cannot be understood"}
-			}
-			if line != last {
-				last = line
-				show(report)
-			}
-		})
+// RemoteAgent is a remote task's agent as its host last reported it.
+type RemoteAgent struct {
+	// Session is the agent, or of several the one that most needs the user.
+	session.Session
+	// None means that the host has no agent running in the task.
+	None bool
+	// Problem says why its state is unknown, unless the host has yet to answer.
+	Problem string
+}
+
+// RemoteAgent waits for no host.
+func (t Task) RemoteAgent() RemoteAgent {
+	found := RemoteAgent{Session: session.Session{State: agent.Unknown}}
+	if !t.Remote.Ready {
+		found.Problem = "not set up yet"
+		return found
+	}
+	r, err := t.reportFile().Load()
+	if err != nil || time.Now().After(r.Until) { // the next report replaces it
+		return found
+	}
+	found.Problem, found.None = r.Problem, r.Problem == ""
+	for _, a := range r.Agents {
+		s := session.Session{State: a.State, Done: a.Done, WaitingFor: a.WaitingFor, Since: a.Since, Prompt: a.Prompt}
+		if text.Within(a.Cwd, t.Path) && (found.None || s.Urgency() < found.Urgency()) {
+			found = RemoteAgent{Session: s}
+		}
+	}
+	return found
+}
+
+// RemoteSessions has a session for each remote task that may have an agent, to be
+// counted with this machine's. Its Pane is the one that shows it here, if any does.
+func RemoteSessions(tasks []Task, snapshot session.Snapshot) (sessions []session.Session) {
+	for _, t := range tasks {
+		if !t.Remote.Ready {
+			continue
+		}
+		if a := t.RemoteAgent(); !a.None {
+			a.Pane.ID = t.In(snapshot).LinkPane()
+			sessions = append(sessions, a.Session)
+		}
+	}
+	return sessions
+}
+
+// WatchHost keeps RemoteAgent up to date for every task on this one's host, until
+// ctx ends. Of all who watch a host, one holds a connection and the rest stand by.
+func (t Task) WatchHost(ctx context.Context) {
+	for ctx.Err() == nil {
+		if unlock, _ := store.TryLock(t.reportFile().Path + ".lock"); unlock != nil {
+			t.listen(ctx)
+			unlock()
+		}
+		sleep(ctx, time.Second)
+	}
+}
+
+func (t Task) listen(ctx context.Context) {
+	host := t.host()
+	// Were this a shared connection's master, its end would cut the user's own logins.
+	host.Args = slices.Concat([]string{"-o", "ControlMaster=no"}, host.Args)
+	publish := func(r report, pause time.Duration) {
+		r.Until = time.Now().Add(pause + reportLife)
+		_ = t.reportFile().SaveFleeting(r) // without it the state reads as unknown
+	}
+	for pause := time.Duration(0); ctx.Err() == nil; sleep(ctx, pause) {
+		began := time.Now()
+		err := host.Stream(ctx, watchScript, func(line string) { publish(readReport(line), 0) })
+		pause = Backoff(pause, time.Since(began))
 		switch {
 		case ctx.Err() != nil:
-			return
-		case err == nil:
-			show(Report{Problem: "ccmux is not installed there"})
-			return
-		case errors.Is(err, ssh.ErrUnreachable):
-			show(Report{Problem: "cannot be reached"})
+		case err == nil, errors.Is(err, ssh.ErrUnreachable):
+			publish(report{Problem: "cannot be reached"}, pause)
 		default:
-			show(Report{Problem: err.Error()})
+			publish(report{Problem: err.Error()}, pause)
 		}
-		pause = Backoff(pause, time.Since(began))
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+	}
+}
+
+func readReport(line string) (r report) {
+	if line == "none" {
+		return report{Problem: "ccmux is not installed there"}
+	}
+	if json.Unmarshal([]byte(line), &r.Agents) != nil {
+		return report{Problem: "its ccmux cannot be understood"}
+	}
+	return r
+}
+
+func sleep(ctx context.Context, pause time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(pause):
 	}
 }

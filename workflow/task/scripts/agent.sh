@@ -3,11 +3,13 @@ cd "$dir" || exit
 PATH=$PATH:$HOME/.local/bin
 trap : INT QUIT
 
-# The newest conversation that was held in a terminal, or nothing.
+# The newest conversation that was held in a terminal, or nothing. One from before
+# the task is that of an earlier task in this directory, unless it has the task's id.
 latest() (
 	[ -n "$transcripts" ] && cd "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/projects/$transcripts" 2>/dev/null || exit 0
 	# shellcheck disable=SC2012 # the names are uuids
 	ls -t -- *.jsonl 2>/dev/null | while read -r file; do
+		[ "$file" = "$CF_SESSION_ID.jsonl" ] || [ -n "$(find "./$file" -newer "$dir/.git/ccmux-task")" ] || continue
 		if ! head -n 20 "$file" | grep -q '"promptSource":"sdk"'; then
 			echo "${file%.jsonl}"
 			break

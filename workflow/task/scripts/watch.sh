@@ -1,6 +1,10 @@
-# Prints the host's sessions as one line of JSON, again and again until the connection closes.
-command -v ccmux >/dev/null || exit 0
-while sessions=$(ccmux show --json) || exit; do
+# Prints the host's sessions as one line of JSON, or "none" without ccmux, again and again until the connection closes.
+while :; do
+	sessions=none
+	if command -v ccmux >/dev/null; then
+		sessions=$(ccmux show --json) || exit
+	fi
 	printf '%s' "$sessions" | tr -d '\n' && echo || exit
 	sleep 2
+	hash -r
 done
