@@ -46,11 +46,11 @@ func (d *desk) agentAt(dir, prompt string) string {
 }
 
 // popup opens the picker as the key binding does, from a pane.
-func (d *desk) popup(from string, args ...string) *testenv.Screen {
+func (d *desk) popup(from string) *testenv.Screen {
 	d.T.Helper()
 	open := []string{"display-popup", "-EE", "-c", d.screen.Client(), "-w", "100%", "-h", "100%", "-d", d.shop,
 		filepath.Join(d.BinDir, "ccmux"), "picker", "--client", d.screen.Client(), "--pane", from}
-	cmd := d.Command(d.Home, "tmux", append(open, args...)...)
+	cmd := d.Command(d.Home, "tmux", open...)
 	d.Must(cmd.Start())
 	go func() { _ = cmd.Wait() }()
 	d.screen.WaitFor("Sessions")

@@ -100,6 +100,11 @@ func (v *sessions) warnOnce(warning string) {
 	}
 }
 
+// Untouched reports whether a fresh view would look the same.
+func (v *sessions) Untouched() bool {
+	return v.List.Untouched() && v.hideIdle == v.host.Config.Picker.HideIdle
+}
+
 // Scope makes the panels open on the selected row's repository.
 func (v *sessions) Scope() git.Repo {
 	if row, ok := v.Current(); ok && row.Value.Checkout.Repo.CommonDir != "" {

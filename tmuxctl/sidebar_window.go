@@ -73,7 +73,7 @@ func (w window) active() tile  { return w.find(func(t tile) bool { return t.acti
 
 // neighbour is the pane, other than this one, that the user was last in.
 func (w window) neighbour(pane string) string {
-	others := window(slices.DeleteFunc(slices.Clone(w), func(t tile) bool { return t.ID == pane }))
+	others := slices.DeleteFunc(slices.Clone(w), func(t tile) bool { return t.ID == pane })
 	return cmp.Or(others.active().ID, others.find(func(t tile) bool { return t.last }).ID, others.find(func(tile) bool { return true }).ID)
 }
 

@@ -27,7 +27,7 @@ func BenchmarkSidebars(b *testing.B) {
 		p.Tmux("select-window", "-t", pane)
 		client.waitFor("Sessions 10", "? help", "ECHO: write chapter "+strconv.Itoa(i))
 	}
-	time.Sleep(8 * time.Second) // until the hidden ones are asleep
+	time.Sleep(10 * time.Second) // until the hidden ones are asleep
 	pids := strings.Fields(p.Tmux("list-panes", "-a", "-f", "#{m:*--rail,#{pane_start_command}}", "-F", "#{pane_pid}"))
 	const spell = 30 * time.Second
 	before, _ := p.usage(pids)

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 )
@@ -193,6 +194,11 @@ func (l *List[T]) ToggleFold() {
 			return
 		}
 	}
+}
+
+// Untouched reports whether the list is neither filtered nor folded.
+func (l *List[T]) Untouched() bool {
+	return !l.Filtering() && !slices.Contains(slices.Collect(maps.Values(l.folded)), true)
 }
 
 // Keys is the part of a view's key table that every list has.

@@ -7,14 +7,19 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
+	"time"
 
 	"ccmux/internal/config"
 	"ccmux/internal/git"
 	"ccmux/tmuxctl"
 )
 
-// railGCPercent keeps the heap near 1 MB, where the default lets it reach 4.
-const railGCPercent = 30
+const (
+	// railGCPercent keeps the heap near 1 MB, where the default lets it reach 4.
+	railGCPercent = 30
+	// shedAfter spares a user who flips between two windows a fresh start each time.
+	shedAfter = 5 * time.Second
+)
 
 // rail is the state of a sidebar, or of a popup opened from one.
 type rail struct {
@@ -87,9 +92,22 @@ func (h *Host) mindPanes(before []tmuxctl.Pane) {
 		h.Go(func() {
 			tend() // which wakes it again, if it has come into view since the snapshot
 			debug.FreeOSMemory()
+			time.Sleep(shedAfter)
+			if front, err := tmuxctl.InFront(own.ID); err == nil && !front {
+				h.Post(h.shed)
+			}
 		})
 	case !slices.EqualFunc(before, h.Snapshot.Panes, func(a, b tmuxctl.Pane) bool { return a.ID == b.ID }):
 		h.Go(tend)
+	}
+}
+
+// shed starts a sleeping sidebar afresh as one that nobody has seen, which needs half the
+// memory. Its last picture stays in the pane. One that the user has arranged is left as it is.
+func (h *Host) shed() {
+	view, _ := h.current.view.(interface{ Untouched() bool })
+	if self, err := os.Executable(); err == nil && h.asleep && !h.busy() && !h.handedOver && view != nil && view.Untouched() {
+		_ = syscall.Exec(self, os.Args, os.Environ()) // if the program has gone, this one sleeps on
 	}
 }
 

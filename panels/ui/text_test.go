@@ -115,10 +115,10 @@ func TestEveryThemeThatTheSettingsOfferHasItsOwnColours(t *testing.T) {
 
 func TestColoursAsUsersTypeThem(t *testing.T) {
 	for typed, want := range map[string]tcell.Color{
-		" Red ": tcell.PaletteColor(1), "brightblue": tcell.PaletteColor(12), "208": tcell.PaletteColor(208),
+		"Red": tcell.PaletteColor(1), "brightblue": tcell.PaletteColor(12), "208": tcell.PaletteColor(208),
 		"#FF8000": tcell.NewRGBColor(255, 128, 0), "default": tcell.ColorDefault,
 	} {
-		theme, err := NewTheme(config.Picker{Theme: "nord", Colors: config.Colors{Selection: typed}})
+		theme, err := NewTheme(config.Picker{Theme: "nord", Colors: config.Colors{Selection: " " + typed + " "}})
 		if err != nil || theme.selection != want {
 			t.Errorf("%q gave %v, %v", typed, theme.selection, err)
 		}
