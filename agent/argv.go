@@ -79,7 +79,7 @@ func (a Agent) asText(prompt string) (string, error) {
 	if matches(a.PadPrompt, prompt) {
 		return " " + prompt, nil
 	}
-	if slices.Contains(a.HeadlessArgs, prompt) {
+	if slices.Contains(a.BatchArgs, prompt) {
 		return prompt + " ", nil
 	}
 	return prompt, nil

@@ -76,7 +76,7 @@ func (a Agent) headless(args []string) bool {
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
 		name, _, attached := strings.Cut(args[i], "=")
 		switch isFlag := strings.HasPrefix(name, "-"); {
-		case isFlag && slices.Contains(a.HeadlessArgs, name), subcommand && slices.Contains(a.HeadlessArgs, args[i]):
+		case isFlag && slices.Contains(a.BatchArgs, name), subcommand && slices.Contains(a.BatchArgs, args[i]):
 			return true
 		case isFlag && attached, slices.Contains(a.KeptFlags, name), slices.Contains(a.InteractiveArgs, name):
 		case slices.Contains(a.KeptFlags, name+" X"):

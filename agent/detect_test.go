@@ -71,7 +71,7 @@ func TestEveryStartIsRecognised(t *testing.T) {
 	const id = "0f8e2c1a-5b7d-4e39-9a61-3c2d1b0a9f87"
 	rapid.Check(t, func(t *rapid.T) {
 		a := rapid.SampledFrom(table).Draw(t, "agent")
-		tricky := slices.Concat(a.HeadlessArgs, a.ResumeCommand, a.ForkCommand, []string{"claude", "--", "{id}", "--prompt=x", "--mode=json", "/exit"})
+		tricky := slices.Concat(a.BatchArgs, a.ResumeCommand, a.ForkCommand, []string{"claude", "--", "{id}", "--prompt=x", "--mode=json", "/exit"})
 		launch := Launch{Prompt: rapid.OneOf(rapid.String(), rapid.SampledFrom(tricky)).Draw(t, "prompt")}
 		if rapid.Bool().Draw(t, "resume") {
 			launch.Resume, launch.Fork = id, a.CanFork() && rapid.Bool().Draw(t, "fork")

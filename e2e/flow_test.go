@@ -109,12 +109,11 @@ func (w flowWorld) round() {
 	w.flow("next")
 }
 
-// clash gives two leaves that each write their own README.md, and returns the second's worktree.
-func (w flowWorld) clash() string {
+// clash gives two leaves that each write their own README.md.
+func (w flowWorld) clash() {
 	other := w.node(w.flow("sibling")).Path
 	w.Write(w.repo+"/README.md", "ours\n")
 	w.Write(other+"/README.md", "theirs\n")
-	return other
 }
 
 func TestFlowRewordsWithoutTakingTheNextRoundsEdits(t *testing.T) {
@@ -134,6 +133,7 @@ func TestFlowRewordsWithoutTakingTheNextRoundsEdits(t *testing.T) {
 	n := w.wantNode("n1", "sealed", "The checks passed.")
 	w.wantGit(w.repo, "Test: feat: add the cart\n\nIt holds items.\n\nReviewed-by: hook\n\n\ncart.js", "show", "--name-only", "--format=%an: %B")
 	w.wantGit(w.repo, "A  next.js", "status", "--short")
+	w.wantGit(w.repo, "2", "rev-list", "--count", "--all")
 	w.wantGit(w.repo, n.Commit+"\n"+n.Commit, "rev-parse", "main", sibling.Branch)
 	if asked := w.Read(w.Home+"/args") + w.Read(w.Home+"/prompt"); !strings.Contains(asked, "--model=sonnet") || !strings.Contains(asked, "Mention the ticket.") {
 		t.Errorf("the job was given %s", asked)
@@ -326,6 +326,22 @@ func TestFlowOutlastsWhatIsDoneOutsideIt(t *testing.T) {
 	}
 	merged := w.wantNode(w.flow("merge", "n4", "n5"), "open", "")
 	w.wantGit(merged.Path, "README.md\nagain.js\nby-hand.js\ncart.js\nkept.js", "ls-files")
+}
+
+func TestFlowGoesOnInTheMainCheckoutOnceItsMergeHasLanded(t *testing.T) {
+	w := newFlowWorld(t, "true")
+	w.clash()
+	n := w.wantNode(w.flow("merge", "n1", "n2"), "conflict", "left for you")
+	w.Write(n.Path+"/README.md", "both\n")
+	w.Git(n.Path, "commit", "-qa", "--no-edit")
+	merged := w.wantNode(n.ID, "open", "")
+	w.Ccmux(n.Path, "worktree", "merge")
+	w.Git(w.repo, "worktree", "remove", n.Path)
+	w.Git(w.repo, "branch", "-d", n.Branch)
+	if next := w.node(w.flow("next")); next.Path != w.repo || next.Branch != "main" {
+		t.Errorf("the next round is %+v", next)
+	}
+	w.wantGit(w.repo, merged.Commit, "rev-parse", "HEAD")
 }
 
 func TestFlowDropsALeafAndBringsItBack(t *testing.T) {

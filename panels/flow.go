@@ -51,7 +51,9 @@ type flowLook struct {
 
 // glance is what takes git or a transcript to know of a node.
 type glance struct {
-	at       time.Time
+	at time.Time
+	// of is the span of commits that it was taken for.
+	of       [2]string
 	title    string
 	progress flow.Size
 	unknown  bool
@@ -150,9 +152,6 @@ func lookAgain(f flow.Flow, last flowLook, snapshot session.Snapshot) flowLook {
 
 func (v *flowView) set(look flowLook) {
 	first, same := len(v.states) == 0, reflect.DeepEqual(look.states, v.states)
-	if look.stamp != v.stamp { // what a leaf has changed may now be counted from another commit
-		v.glances = map[string]glance{}
-	}
 	if v.flowLook, v.Empty = look, nil; look.err != nil {
 		v.Empty = ui.Bad.Lines(look.err.Error())
 	}
@@ -169,12 +168,21 @@ func (v *flowView) set(look flowLook) {
 	}
 }
 
+// glanceOf leaves out what was counted from another commit than the node's present one.
+func (v *flowView) glanceOf(s *flow.State) glance {
+	g := v.glances[s.ID]
+	if g.of != [2]string{s.Base, s.Commit} {
+		return glance{title: g.title, turn: g.turn}
+	}
+	return g
+}
+
 // glance reads the leaves on screen, and the conversation under the cursor.
 func (v *flowView) glance() {
 	current, _ := v.Current()
 	var due []flow.Node
 	for _, s := range v.OnScreen() {
-		last := v.glances[s.ID].at
+		last := v.glanceOf(s).at
 		if s.Leaf() && time.Since(last) > v.rest || s.ID == current.ID && last.IsZero() {
 			due = append(due, s.Node)
 		}
@@ -195,7 +203,7 @@ func (v *flowView) glance() {
 		changed := false
 		for id, now := range found {
 			before := into[id]
-			changed = changed || now.title != before.title || now.progress != before.progress || now.unknown != before.unknown
+			changed = changed || now.of != before.of || now.title != before.title || now.progress != before.progress || now.unknown != before.unknown
 		}
 		if maps.Copy(into, found); changed {
 			v.SetRows(v.rows())
@@ -204,7 +212,7 @@ func (v *flowView) glance() {
 }
 
 func glanceAt(f flow.Flow, n *flow.Node) glance {
-	g := glance{at: time.Now()}
+	g := glance{at: time.Now(), of: [2]string{n.Base, n.Commit}}
 	if turns, _ := agent.LastTurns(n.Transcript(), 1); len(turns) > 0 {
 		g.turn = turns[0]
 	}

@@ -153,16 +153,15 @@ func (v *flowView) stop(s flow.State) {
 func (v *flowView) drop(s flow.State) {
 	var dropping flow.Dropping
 	var warnings []string
-	apply := func(f flow.Flow) (_ *flow.Node, err error) {
-		warnings, err = f.Drop(dropping)
-		return nil, err
-	}
 	v.change("Checking what would go", func(f flow.Flow) (_ *flow.Node, err error) {
 		dropping, err = f.PlanDrop(s.ID)
 		return nil, err
 	}, func(*flow.Node) {
 		v.host.Confirm("Drop "+s.ID+"?", ui.Plain.Lines(strings.Join(dropping.Lines(), "\n")), "drop", func() {
-			v.change("Dropping "+s.ID, apply, func(*flow.Node) { v.report("Dropped "+s.ID+". u brings it back.", warnings) })
+			v.change("Dropping "+s.ID, func(f flow.Flow) (_ *flow.Node, err error) {
+				warnings, err = f.Drop(dropping)
+				return nil, err
+			}, func(*flow.Node) { v.report("Dropped "+s.ID+". u brings it back.", warnings) })
 		})
 	})
 }

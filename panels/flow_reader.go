@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"slices"
 
 	"ccmux/agent"
 	"ccmux/panels/ui"
@@ -73,7 +74,7 @@ func (v *flowView) show(r *flowReader) {
 func (v *flowView) readNode(s flow.State) {
 	f, facts := v.flow, v.details(&s)
 	v.show(&flowReader{title: s.ID + " " + s.Name(), read: func() ([]ui.Text, error) {
-		lines := append(facts, nil)
+		lines := append(slices.Clone(facts), nil)
 		if s.Commit != "" {
 			commits, err := f.Commits(&s.Node)
 			if err != nil {

@@ -34,7 +34,7 @@ func (v *flowView) rows() []ui.Row[*flow.State] {
 			box = ui.Accent.Text("[x]")
 		}
 		tone, title, branch := statusTone(s.Status), ui.Plain.Text(v.titleOf(s)), ""
-		if s.Title == "" && v.glances[s.ID].title == "" {
+		if s.Title == "" && v.glanceOf(s).title == "" {
 			title = ui.Dim.Text(s.Name())
 		}
 		if s.Leaf() {
@@ -55,12 +55,12 @@ func (v *flowView) rows() []ui.Row[*flow.State] {
 func short(commit string) string { return commit[:min(len(commit), 7)] }
 
 func (v *flowView) titleOf(s *flow.State) string {
-	return cmp.Or(s.Title, v.glances[s.ID].title, s.Name())
+	return cmp.Or(s.Title, v.glanceOf(s).title, s.Name())
 }
 
 func (v *flowView) sizeOf(s *flow.State) ui.Text {
-	switch g := v.glances[s.ID]; {
-	case s.Leaf() && g.unknown:
+	switch g := v.glanceOf(s); {
+	case s.Leaf() && g.unknown && s.Status != flow.Missing:
 		return ui.Dim.Text("?")
 	case s.Leaf() && g.progress.Files > 0:
 		return ui.Warn.Text(g.progress.String())
@@ -87,10 +87,10 @@ func statusTone(status flow.Status) ui.Tone {
 func (v *flowView) drawDetails(c ui.Canvas, s *flow.State) {
 	c.Rule(0, ui.Join(" ", ui.Strong.Text(s.ID), ui.Plain.Text(v.titleOf(s))))
 	lines := v.details(s)
-	if _, body, _ := strings.Cut(cmp.Or(s.Summary, v.glances[s.ID].message), "\n"); strings.TrimSpace(body) != "" {
+	if _, body, _ := strings.Cut(cmp.Or(s.Summary, v.glanceOf(s).message), "\n"); strings.TrimSpace(body) != "" {
 		lines = append(lines, ui.Plain.Lines(strings.TrimSpace(body))...)
 	}
-	if turn := v.glances[s.ID].turn; turn.Reply != "" {
+	if turn := v.glanceOf(s).turn; turn.Reply != "" {
 		lines = append(lines, nil, ui.Accent.Text("> "+text.Clip(text.Line(turn.Prompt), 150)), ui.Plain.Text(text.Clip(text.Line(turn.Reply), 1500)))
 	}
 	(&ui.Pane{Lines: lines, Wrap: true}).Draw(c.Sub(1, 1, c.Width-2, c.Height-1))
@@ -111,7 +111,7 @@ func (v *flowView) details(s *flow.State) []ui.Text {
 	} else if !s.Leaf() {
 		facts = append(facts, "no commit")
 	}
-	if progress := v.glances[s.ID].progress; s.Leaf() && progress.Files > 0 {
+	if progress := v.glanceOf(s).progress; s.Leaf() && progress.Files > 0 {
 		facts = append(facts, text.Count(progress.Files, "file")+" changed so far")
 	}
 	if len(s.Parents) > 0 {

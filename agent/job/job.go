@@ -130,7 +130,7 @@ func (j Job) args(a agent.Agent) []string {
 		}
 	}
 	// The user's hooks would announce the job as a session, or keep it from stopping.
-	args := slices.Concat(a.JobArgs, []string{
+	args := slices.Concat(a.HeadlessArgs, []string{
 		"-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--strict-mcp-config",
 		"--settings", `{"disableAllHooks":true}`, "--permission-mode", "dontAsk", "--tools", strings.Join(offered, ","),
 	})

@@ -35,7 +35,7 @@ func doctorCommand() *cobra.Command {
 		Long:    "Check the set-up, and give the fix for each problem. It exits 1 if something is broken, and 0 for mere advice.",
 		Example: "  ccmux doctor",
 		RunE: func(*cobra.Command, []string) error {
-			checks := []func() []finding{checkVersions, checkPath, checkSettings, checkTmuxServer, checkGitHub}
+			checks := []func() []finding{checkVersions, checkPath, checkSettings, checkFlow, checkTmuxServer, checkGitHub}
 			var all []finding
 			for _, check := range checks {
 				findings := check()

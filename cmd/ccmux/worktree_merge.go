@@ -22,8 +22,9 @@ func worktreeMergeCommand() *cobra.Command {
 		Short: "Land a worktree's branch on its base, and offer to remove it",
 		Long: "Lands the branch of the worktree NAME, or of this one, on the branch that it was cut from.\n" +
 			"A conflict or uncommitted work stops it with nothing changed. Nothing is pushed.",
-		Example: "  ccmux worktree merge\n  ccmux worktree merge login-fix --squash",
-		Args:    cobra.MaximumNArgs(1),
+		Example:           "  ccmux worktree merge\n  ccmux worktree merge login-fix --squash",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeWorktrees,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if squash {
 				request.Method = land.BySquash

@@ -13,7 +13,7 @@ type Agent struct {
 	ForkCommand     []string `toml:"forkCommand" doc:"Arguments that fork conversation {id}, or the one stored at {transcript}. Without them the agent cannot fork."`
 	ForksInPlace    bool     `toml:"forksInPlace" doc:"A fork goes on working in the original's directory, so it cannot be given another."`
 
-	JobArgs              []string `toml:"headlessArgs" env:"CCMUX_{NAME}_ARGS" doc:"Arguments put before -p in a headless job."`
+	HeadlessArgs         []string `toml:"headlessArgs" env:"CCMUX_{NAME}_ARGS" doc:"Arguments put before -p in a headless job."`
 	Model                string   `toml:"model" env:"CCMUX_{NAME}_MODEL" shared:"yes" doc:"The model of commit and merge jobs; haiku for claude."`
 	DisableJobs          bool     `toml:"disableJobs" env:"CCMUX_DISABLE_{NAME}_JOBS" doc:"Run no headless job."`
 	TerminalQuarantineMs int      `toml:"terminalQuarantineMs" env:"CCMUX_TERMINAL_QUARANTINE_MS" doc:"For how many milliseconds the flow graph ignores keys after the agent has left its terminal; 800 for claude."`
@@ -22,11 +22,11 @@ type Agent struct {
 	KeptFlags []string `toml:"keptFlags" doc:"Flags that a restart or a resurrection gives it again. Put X after one that takes a value, and X... after one that takes several."`
 	PadPrompt []string `toml:"padPrompt" doc:"Patterns of a first prompt that it would read as a command. Such a prompt is given a leading space."`
 
-	Processes    []string `toml:"processes" doc:"Names of its executable or script, besides that of bin. One with a slash matches a part of the path."`
-	HeadlessArgs []string `toml:"batchArgs" doc:"Flags, or subcommands in first place, with which it runs no interactive session."`
-	Files        string   `toml:"files" oneof:"claude codex opencode none" doc:"The agent whose files it keeps: Claude Code's state files and transcripts, Codex's open transcript or OpenCode's database."`
-	Hooks        string   `toml:"hooks" oneof:"claude codex opencode gemini pi copilot cursor omp none" doc:"The agent whose hooks it runs."`
-	Untried      bool     `toml:"untried" doc:"Its definition has not been checked against the real program."`
+	Processes []string `toml:"processes" doc:"Names of its executable or script, besides that of bin. One with a slash matches a part of the path."`
+	BatchArgs []string `toml:"batchArgs" doc:"Flags, or subcommands in first place, with which it runs no interactive session."`
+	Files     string   `toml:"files" oneof:"claude codex opencode none" doc:"The agent whose files it keeps: Claude Code's state files and transcripts, Codex's open transcript or OpenCode's database."`
+	Hooks     string   `toml:"hooks" oneof:"claude codex opencode gemini pi copilot cursor omp none" doc:"The agent whose hooks it runs."`
+	Untried   bool     `toml:"untried" doc:"Its definition has not been checked against the real program."`
 
 	WaitingTitle []string `toml:"waitingTitle" doc:"Patterns in the pane's title that mean it is waiting for you."`
 	WorkingTitle []string `toml:"workingTitle" doc:"Patterns in the pane's title that mean it is working."`
@@ -65,7 +65,7 @@ func builtInAgents() map[string]Agent {
 				"--add-dir X...", "--settings X", "--setting-sources X", "--mcp-config X...", "--strict-mcp-config", "--plugin-dir X",
 				"--system-prompt X", "--append-system-prompt X", "--bare", "--chrome", "--no-chrome", "--ide", "--verbose",
 			},
-			HeadlessArgs: []string{
+			BatchArgs: []string{
 				"-p", "--print", "-v", "--version", "-h", "--help",
 				"accept-program", "agents", "auth", "auto-mode", "daemon", "doctor", "gateway", "import", "install", "kill", "logs",
 				"mcp", "plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "ultrareview", "update", "upgrade",

@@ -20,7 +20,7 @@ func codex() Agent {
 		},
 		PadPrompt: []string{`\A!`},
 		Processes: []string{"codex", "/@openai/codex/bin/codex.js"},
-		HeadlessArgs: []string{
+		BatchArgs: []string{
 			"-h", "--help", "-V", "--version", "exec", "e", "review", "login", "logout", "mcp", "mcp-server", "plugin", "app-server",
 			"remote-control", "completion", "update", "doctor", "sandbox", "debug", "queue", "archive", "delete", "unarchive",
 			"exec-server", "features", "help",
@@ -50,7 +50,7 @@ func openCode() Agent {
 		KeptFlags:      []string{"-m X", "--model X", "--agent X", "--auto", "--pure", "--mini", "--port X", "--hostname X"},
 		PadPrompt:      []string{slashCommand},
 		Processes:      []string{"opencode", "opencode.exe", ".opencode"},
-		HeadlessArgs: []string{
+		BatchArgs: []string{
 			"-h", "--help", "-v", "--version", "run", "serve", "web", "acp", "mcp", "debug", "providers", "auth", "agent", "upgrade",
 			"uninstall", "models", "stats", "export", "import", "github", "session", "plugin", "db", "completion",
 		},
@@ -76,7 +76,7 @@ func gemini() Agent {
 		},
 		PadPrompt: []string{slashCommand},
 		Processes: []string{"gemini", "/@google/gemini-cli/"},
-		HeadlessArgs: []string{
+		BatchArgs: []string{
 			"-p", "--prompt", "-h", "--help", "-v", "--version", "--acp", "--experimental-acp", "-l", "--list-extensions", "--list-models",
 			"--list-sessions", "--delete-session", "mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma", "models",
 		},
@@ -107,7 +107,7 @@ func pi() Agent {
 		},
 		PadPrompt: []string{`\A[-@]`, slashCommand},
 		Processes: []string{"pi", "/@mariozechner/pi-coding-agent/"},
-		HeadlessArgs: []string{
+		BatchArgs: []string{
 			"-p", "--print", "--mode", "--export", "--list-models", "-h", "--help", "-v", "--version",
 			"install", "remove", "uninstall", "update", "list", "config",
 		},
@@ -127,7 +127,7 @@ func copilot() Agent {
 		PromptArgs:    []string{"--interactive={prompt}"},
 		ResumeCommand: []string{"--resume={id}"},
 		Processes:     []string{"copilot", "/@github/copilot/"},
-		HeadlessArgs:  []string{"-p", "--prompt", "-h", "--help", "-v", "--version"},
+		BatchArgs:     []string{"-p", "--prompt", "-h", "--help", "-v", "--version"},
 		Hooks:         "copilot",
 		StartupScreen: []string{`do you trust the files in this folder\?`},
 		WaitingScreen: []string{`do you want to (run this command|allow this access)\?`},
@@ -144,7 +144,7 @@ func cursor() Agent {
 		ResumeCommand: []string{"--resume", "{id}"},
 		PadPrompt:     []string{`\A-`},
 		Processes:     []string{"cursor-agent", "/cursor-agent/versions/", "/.local/bin/agent"},
-		HeadlessArgs:  []string{"-p", "--print", "-h", "--help", "-v", "--version"},
+		BatchArgs:     []string{"-p", "--print", "-h", "--help", "-v", "--version"},
 		Hooks:         "cursor",
 		WaitingScreen: []string{`run this command\?`, `allow this web fetch\?`},
 		WorkingScreen: []string{`ctrl\+c to stop`},
@@ -160,7 +160,7 @@ func omp() Agent {
 		ResumeCommand: []string{"--resume", "{id}"},
 		PadPrompt:     []string{`\A@`, slashCommand},
 		Processes:     []string{"omp", "/@oh-my-pi/pi-coding-agent/"},
-		HeadlessArgs:  []string{"-p", "--print", "-h", "--help", "-v", "--version"},
+		BatchArgs:     []string{"-p", "--print", "-h", "--help", "-v", "--version"},
 		Hooks:         "omp",
 		WaitingTitle:  []string{`^π ! `},
 		WorkingTitle:  []string{`^π [\x{2801}-\x{28ff}]`},

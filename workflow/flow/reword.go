@@ -45,7 +45,7 @@ func (r *runner) word(scratch git.Checkout, old string) error {
 		})
 	}
 	reworded, refusal := r.recommit(scratch, old, message)
-	return r.update(func(g *Graph, n *Node) {
+	err = r.update(func(g *Graph, n *Node) {
 		n.Title, n.Summary, n.Job.Reword = titleFrom(message), "", false
 		if refusal == nil {
 			refusal = r.replace(g, old, reworded)
@@ -57,6 +57,10 @@ func (r *runner) word(scratch git.Checkout, old string) error {
 			r.say(n, "The commit keeps its plain message, and the node the summary: "+refusal.Error())
 		}
 	})
+	if err == nil && refusal == nil && reworded != old {
+		_ = r.Here.Repo.Git().Run("update-ref", "-d", keptRefs+old) // at worst it lingers in git log --all
+	}
+	return err
 }
 
 func (r *runner) ask(scratch git.Checkout, old string) (string, error) {
@@ -151,7 +155,7 @@ func (f Flow) replace(g *Graph, old, reworded string) error {
 	if moves.Len() == 0 {
 		return errors.New("it is no longer the tip")
 	}
-	// The old commit stays kept, in case this process is killed before the graph is saved.
+	// The old commit stays kept until the graph has been saved.
 	fmt.Fprintln(&moves, "update", keptRefs+reworded, reworded)
 	if err := run.Input(moves.String()).Run("update-ref", "-m", "ccmux flow: reword", "--stdin"); err != nil {
 		return err

@@ -188,6 +188,7 @@ func (r *runner) run(dir, line string) error {
 		r.started(child)
 	}
 	err := cmd.Wait()
+	fmt.Fprintln(r.log)
 	if ctx.Err() != nil {
 		return fmt.Errorf("it did not finish within %s", deadline)
 	}

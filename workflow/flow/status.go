@@ -107,7 +107,7 @@ func (s State) Remarks() []string {
 	var remarks []string
 	switch s.Status {
 	case Missing:
-		remarks = []string{"Its worktree has gone. Entering it makes another."}
+		remarks = []string{"Its worktree has gone. Entering it takes the main checkout, if its work has landed there, or else a new worktree."}
 	case Conflict:
 		remarks = []string{s.Problem, "Enter it, or work in its worktree; `git add` each file, and the next round concludes the merge."}
 	case Rejected:
@@ -125,10 +125,11 @@ func (f Flow) Progress(n *Node) (Size, error) {
 		return Size{}, fmt.Errorf("%s is missing", text.Tilde(n.Path))
 	}
 	diff, err := worktree.UncommittedDiff(c)
-	defer diff.Close()
 	if err != nil {
+		diff.Close()
 		return Size{}, err
 	}
+	defer diff.Close()
 	return measure(diff.Git, n.Base)
 }
 

@@ -32,10 +32,11 @@ func CommitAll(c git.Checkout, message func(files []string) string) (made bool, 
 		return false, fmt.Errorf("another git command holds %s; try again, or delete the file if none is running", text.Tilde(lock))
 	}
 	scratch, err := worktree.UncommittedDiff(c)
-	defer scratch.Close()
 	if err != nil {
+		scratch.Close()
 		return false, err
 	}
+	defer scratch.Close()
 	if err := scratch.Git.Run("add", "--update"); err != nil {
 		return false, err
 	}

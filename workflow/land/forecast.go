@@ -85,8 +85,13 @@ func (f *Forecaster) Foresee(worktrees []worktree.Worktree, dirty func(worktree.
 	forecast := Forecast{Clashes: map[string][]Clash{}, Unknown: map[string]error{}}
 	for _, t := range trials {
 		files := f.merges[t.key()].files
-		if t.other != nil { // the rest is what one of them has against a base that the other has merged
-			files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(t.shared, file) })
+		if t.other != nil { // leave out what one of them has against a base that the other has merged
+			files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+				return !slices.Contains(t.shared, file) && (t.one.baseHas(file) || t.other.baseHas(file))
+			})
+		}
+		if t.one.err != nil || t.other != nil && t.other.err != nil { // it is to be tried again
+			delete(f.merges, t.key())
 		}
 		switch {
 		case len(files) == 0:
@@ -117,9 +122,13 @@ func (f *Forecaster) read(w worktree.Worktree, dirty bool) *side {
 		if p.ours == p.theirs {
 			return p.ours, nil
 		}
-		return run.Output("merge-base", p.ours, p.theirs)
+		fork, err := run.Output("merge-base", p.ours, p.theirs)
+		if git.SaidNo(err) {
+			return "", nil
+		}
+		return fork, err
 	})
-	if git.SaidNo(err) { // it shares no history with its base, as a branch of web pages may not
+	if err == nil && fork == "" { // it shares no history with its base, as a branch of web pages may not
 		return s
 	}
 	if s.err = err; s.err == nil {

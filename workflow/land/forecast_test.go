@@ -48,6 +48,10 @@ func TestForecastNamesWhatWouldConflict(t *testing.T) {
 	s.Must(os.Remove(draft + "/list.txt"))
 	want("with the file deleted", "bottom-draft: list.txt", "draft-bottom: list.txt", "draft-top: list.txt", "top-draft: list.txt")
 	s.Git(draft, "checkout", "list.txt")
+	s.Git(draft, "mv", "list.txt", "moved.txt")
+	s.Commit(draft, "moved.txt", "x\nb\nc\nd\ne\nf\ng\n")
+	want("with the file moved and edited", "draft-top: moved.txt", "top-draft: moved.txt")
+	s.Git(draft, "reset", "-q", "--hard", "main")
 
 	s.Commit(s.repo, "cart.js", "the base's own\n")
 	want("once the base has moved", "cart-main: cart.js")

@@ -21,5 +21,11 @@ func (m *memo[K, V]) get(key K, compute func(K) (V, error)) (V, error) {
 		m.now[key] = answer
 	}
 	m.mutex.Unlock()
-	return answer()
+	value, err := answer()
+	if err != nil { // the next round asks again
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		delete(m.now, key)
+	}
+	return value, err
 }
