@@ -84,7 +84,7 @@ func TestIssueSeedsAnAgentInAWorktreeNamedAfterIt(t *testing.T) {
 	launch := w.WaitForLaunches("claude", 1)[0]
 	prompt := launch.Args[len(launch.Args)-1]
 	if !strings.HasPrefix(prompt, "Work on issue #7.") || !strings.Contains(prompt, "/issues/7\n") ||
-		!strings.HasSuffix(prompt, "\n> Crash on start\n> \n> Steps\n> \n> $(touch x) mail a@b.example") {
+		!strings.Contains(prompt, "\n> Crash on start\n> \n> Steps\n> \n> $(touch x) mail a\\@b.example\n\nOne backslash was added") {
 		t.Errorf("the prompt is %q", prompt)
 	}
 }

@@ -103,27 +103,3 @@ func TestApprovalHoldsUntilTheForksFilesChangeAgain(t *testing.T) {
 	w.Git(w.repo, "worktree", "remove", tree)
 	w.refuses(".claude/settings.json", "--worktree", "renamed")
 }
-
-func TestIssueTextCannotMakeClaudeAttachAFile(t *testing.T) {
-	t.Parallel()
-	w := testenv.New(t)
-	repo := w.Repo("shop")
-	w.Commit(repo, "private.txt", "the-private-words")
-	w.Commit(repo, "wanted.txt", "the-wanted-words")
-	w.GitHub().Origin(repo, "acme/shop").AddIssue(testenv.Issue{Number: 7, Title: "Crash", Body: "@private.txt\nsee @private.txt"})
-	model := w.RealClaude(repo)
-	w.Session("work", w.Home)
-	w.Ccmux(repo, "spawn", "--detach", "--issue", "7", "--prompt", "Fix it with @wanted.txt now")
-	var sent string
-	testenv.Eventually(t, "the first turn", func() bool {
-		for _, request := range model.Requests() {
-			if len(request.Tools) > 0 { // the request for a title has none
-				sent += request.Messages
-			}
-		}
-		return strings.Contains(sent, "Crash")
-	})
-	if strings.Contains(sent, "the-private-words") || !strings.Contains(sent, "the-wanted-words") {
-		t.Errorf("the model was sent:\n%s", sent)
-	}
-}

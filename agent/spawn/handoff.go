@@ -26,9 +26,10 @@ func HandoffPrompt(from session.Session, note string) (string, error) {
 	}
 	fmt.Fprintf(&prompt, ". Its last reply was:\n\n<handoff>\n%s\n</handoff>", strings.ReplaceAll(reply, "</handoff>", "<\\/handoff>"))
 	if note != "" {
-		prompt.WriteString("\n\n" + note)
+		note = "\n\n" + note
 	}
-	return prompt.String(), nil
+	// A reply can repeat whatever its agent read, and a branch can be a stranger's.
+	return asText(prompt.String()) + note, nil
 }
 
 // Handoff passes one session's last reply to another, and returns once that has taken it.
