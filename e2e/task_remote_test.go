@@ -189,6 +189,26 @@ func TestRemoteAgentsAreShownAndCounted(t *testing.T) {
 	screen.WaitFor("[far-away]")
 }
 
+func TestRemoteAgentsNotifyAndAreDoneUntilSeen(t *testing.T) {
+	w, repo, _ := remoteWorld(t)
+	w.Configure(fmt.Sprintf(`notify.command = 'echo "$CCMUX_NOTIFY_TITLE" >>%s'`, w.Path("told")))
+	task := startTask(w, repo, "far-away", "--host", "devbox")
+	task.screen(w).WaitFor("scripted agent")
+	told := ""
+	for _, step := range [][2]string{{"@bash make deploy", "is waiting"}, {"y", "has finished"}} {
+		task.screen(w).Enter(step[0])
+		told += "claude in far-away " + step[1] + "\n"
+		testenv.Eventually(t, told, func() bool { return w.Read(w.Path("told")) == told })
+	}
+	if got := w.Ccmux(repo, "status"); got != "✓ 1 done" {
+		t.Errorf("the status is %q", got)
+	}
+	w.Attach("far-away", 80, 24)
+	testenv.Eventually(t, "the flag to clear", func() bool {
+		return w.Tmux("display-message", "-p", "-t", "=far-away:", "#{@ccmux-unseen}") == "" && w.Ccmux(repo, "status") == "○ 1 idle"
+	})
+}
+
 func TestRemoteTaskIsNotSetUpTwice(t *testing.T) {
 	w, repo, sshd := remoteWorld(t)
 	far := sshd.Far

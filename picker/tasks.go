@@ -29,7 +29,7 @@ func (v *sessions) readTasks() {
 		recorded.at = time.Now()
 	}
 	v.tasks.recorded.update(v.host, task.All, v.Refresh)
-	v.tasks.remote = task.RemoteSessions(v.tasks.recorded.value, session.Snapshot{})
+	v.tasks.remote = task.RemoteSessions(v.tasks.recorded.value, v.host.Snapshot)
 }
 
 // withTasks puts each such task at the end of its repository's group.

@@ -45,10 +45,9 @@ func keepLinked(t task.Task) error {
 	if err != nil {
 		return err
 	}
-	// The status bar and the pickers learn the agent's state from this.
 	ctx, stop := context.WithCancel(context.Background())
 	var watching sync.WaitGroup
-	watching.Go(func() { t.WatchHost(ctx) })
+	watching.Go(func() { t.Attend(ctx, caller().Pane) })
 	defer watching.Wait()
 	defer stop()
 	for pause := time.Duration(0); ; {

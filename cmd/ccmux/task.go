@@ -67,7 +67,7 @@ func loadTasksAndSessions() (taskScope, session.Snapshot, error) {
 
 // remoteSessions are the agents of the remote tasks in scope.
 func remoteSessions(snapshot session.Snapshot) []session.Session {
-	scope, _ := loadTasks() // it fails only on a --repo that the caller has refused already
+	scope, _ := loadTasks() // it fails only on a --repo that the caller refuses too
 	return task.RemoteSessions(scope.tasks, snapshot)
 }
 

@@ -13,6 +13,7 @@ import (
 	"ccmux/internal/ssh"
 	"ccmux/internal/store"
 	"ccmux/internal/text"
+	"ccmux/tmuxctl"
 )
 
 // report is what a host last said of its agents. One ccmux asks, and all read the answer from disk.
@@ -52,21 +53,22 @@ type RemoteAgent struct {
 }
 
 // RemoteAgent waits for no host.
-func (t Task) RemoteAgent() RemoteAgent {
+func (s Status) RemoteAgent() RemoteAgent {
 	found := RemoteAgent{Session: session.Session{State: agent.Unknown}}
-	if !t.Remote.Ready {
+	if !s.Remote.Ready {
 		found.Problem = "not set up yet"
 		return found
 	}
-	r, err := t.reportFile().Load()
+	r, err := s.reportFile().Load()
 	if err != nil || time.Now().After(r.Until) { // the next report replaces it
 		return found
 	}
 	found.Problem, found.None = r.Problem, r.Problem == ""
+	unseen := slices.ContainsFunc(s.Panes, func(p tmuxctl.Pane) bool { return p.Unseen == s.ID() && !p.Watched })
 	for _, a := range r.Agents {
-		s := session.Session{State: a.State, Done: a.Done, WaitingFor: a.WaitingFor, Since: a.Since, Prompt: a.Prompt}
-		if text.Within(a.Cwd, t.Path) && (found.None || s.Urgency() < found.Urgency()) {
-			found = RemoteAgent{Session: s}
+		there := session.Session{State: a.State, Done: a.Done || unseen && a.State == agent.Idle, WaitingFor: a.WaitingFor, Since: a.Since, Prompt: a.Prompt}
+		if text.Within(a.Cwd, s.Path) && (found.None || there.Urgency() < found.Urgency()) {
+			found = RemoteAgent{Session: there}
 		}
 	}
 	return found
@@ -79,8 +81,9 @@ func RemoteSessions(tasks []Task, snapshot session.Snapshot) (sessions []session
 		if !t.Remote.Ready {
 			continue
 		}
-		if a := t.RemoteAgent(); !a.None {
-			a.Pane.ID = t.In(snapshot).LinkPane()
+		s := t.In(snapshot)
+		if a := s.RemoteAgent(); !a.None {
+			a.Pane.ID = s.LinkPane()
 			sessions = append(sessions, a.Session)
 		}
 	}
