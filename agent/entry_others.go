@@ -1,6 +1,11 @@
 package agent
 
-import "strings"
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
 
 // The lines of Codex, Gemini CLI and Pi have shapes that no other has, so one
 // reader takes them all and recasts each as Claude Code would have written it.
@@ -70,4 +75,29 @@ func CodexConversation(path string) (id string, ok bool) {
 		return "", false
 	}
 	return name[len(name)-idLength:], true
+}
+
+// ResumedTranscript finds the file of a stored conversation of Codex or Gemini CLI, or gives "". Until
+// the next prompt the one tells its hook nothing, and the other names a new file that it then drops.
+func (a Agent) ResumedTranscript(conversation string) string {
+	pattern, tail := "sessions/*/*/*/*", conversation
+	switch a.Files {
+	case "codex":
+	case "gemini":
+		pattern, tail = "tmp/*/chats/*", conversation[:min(8, len(conversation))]
+	default:
+		return ""
+	}
+	site, _ := a.site()
+	names, _ := fs.Glob(os.DirFS(site.home), pattern)
+	var largest string
+	var size int64
+	for _, name := range names {
+		if path := filepath.Join(site.home, name); strings.HasSuffix(name, "-"+tail+".jsonl") {
+			if info, err := os.Stat(path); err == nil && info.Size() > size {
+				largest, size = path, info.Size()
+			}
+		}
+	}
+	return largest
 }

@@ -70,6 +70,21 @@ func TestWhatHasScrolledUpSaysNothingOfTheState(t *testing.T) {
 	})
 }
 
+func TestBlankScreens(t *testing.T) {
+	t.Parallel()
+	for _, c := range captures(t) {
+		if c.agent.AtBlankScreen(c.screen) && c.state != "startup" {
+			t.Errorf("%s is taken for an empty conversation", c.name)
+		}
+	}
+	const box = "\n────\n Shift+Tab to accept edits\n▄▄▄▄\n >   Type your message or @path/to/file\n▀▀▀▀"
+	for _, above := range []string{"\n   ? for shortcuts", " ▝▀\n\n\n   ? for shortcuts", "4. Be specific for the best results\n\n Executing Hook: x"} {
+		if !builtIn("gemini").AtBlankScreen(above + box) {
+			t.Errorf("%q is taken for history", above)
+		}
+	}
+}
+
 func TestTitles(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

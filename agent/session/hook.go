@@ -39,12 +39,14 @@ func Hear(cfg config.Config, name string, event agent.Event) (Sequel, bool) {
 	if before != after && !a.KeepsClaudeFiles() {
 		Nudge()
 	}
-	routine := before == after && kind != agent.Ended && kind != agent.Started || kind == agent.Progressed && before.Conversation == after.Conversation && before.Start == p.Start
+	routine := kind == agent.Progressed && before.Start == after.Start && before.Conversation == after.Conversation ||
+		kind == agent.Asked && before == after
 	return Sequel{Process: p, Kind: kind, ByUser: event.ByUser(), Since: after.Since}, !routine
 }
 
 // Run brings the record of the sessions last seen up to date, and sends the notification that the event calls for.
 func (q Sequel) Run(cfg config.Config) error {
+	agent.SweepMarkers()
 	// An agent may keep its variables from its hooks.
 	for _, p := range proc.Ancestors(q.Process.PID) {
 		if os.Getenv("TMUX") == "" {
@@ -63,12 +65,9 @@ func (q Sequel) Run(cfg config.Config) error {
 		return err
 	}
 	switch s := snapshot.Sessions[at]; {
-	case q.Kind == agent.Started:
-		agent.SweepMarkers()
-		if s.Agent.KeepsClaudeFiles() {
-			time.Sleep(settling) // the state file names the conversation after the hook does
-			_, err = Glance(cfg)
-		}
+	case q.Kind == agent.Started && s.Agent.KeepsClaudeFiles():
+		time.Sleep(settling) // the state file names the conversation after the hook does
+		_, err = Glance(cfg)
 	case q.Kind == agent.Asked && cfg.Notify.Waiting:
 		err = q.announce(cfg, s, agent.Waiting)
 	case q.Kind == agent.Finished && cfg.Notify.Finished:

@@ -21,13 +21,14 @@ func (s *Session) readMarker(found sighting, before Session) {
 	if s.Conversation != "" {
 		return
 	}
-	s.Conversation, s.Transcript = s.marker.Conversation, s.marker.Transcript
-	if s.Conversation == "" && s.Agent.Files == "codex" {
-		s.findOpenTranscript()
-	}
-	// Some agents say nothing on a resume until the next prompt.
-	if s.Conversation == "" && !s.Agent.KeepsClaudeFiles() {
-		s.Conversation = found.resumed
+	s.findConversation(found.resumed)
+	held := s.Transcript != "" && s.marker.Transcript == ""
+	if justResumed := s.Conversation != "" && s.marker.Prompt == "" && !s.marker.Fresh; justResumed && !held {
+		if before.Conversation == s.Conversation && before.tail.Prompt != "" {
+			s.Transcript = before.Transcript
+		} else {
+			s.Transcript = cmp.Or(s.Agent.ResumedTranscript(s.Conversation), s.Transcript)
+		}
 	}
 	if s.Flags == nil {
 		s.Flags = s.marker.KeptFlags()
@@ -43,18 +44,28 @@ func (s *Session) readMarker(found sighting, before Session) {
 	}
 }
 
-// findOpenTranscript needs no hook. With several open, as after /new, it would be a guess.
-func (s *Session) findOpenTranscript() {
-	for _, p := range s.Processes {
-		for _, path := range p.OpenFiles() {
-			id, ok := agent.CodexConversation(path)
-			if ok && s.Conversation != "" && id != s.Conversation {
-				s.Conversation, s.Transcript = "", ""
-				return
-			} else if ok {
-				s.Conversation, s.Transcript = id, path
+// findConversation asks the hooks, then the files that the agent has open, then its command line.
+func (s *Session) findConversation(resumed string) {
+	if s.Conversation, s.Transcript = s.marker.Conversation, s.marker.Transcript; s.Conversation != "" {
+		return
+	}
+	if s.Agent.Files == "codex" {
+		open := map[string]bool{}
+		for _, p := range s.Processes {
+			for _, path := range p.OpenFiles() {
+				if id, ok := agent.CodexConversation(path); ok {
+					open[id], s.Conversation, s.Transcript = true, id, path
+				}
 			}
 		}
+		if len(open) > 1 { // as after /new, when any of them would be a guess
+			s.Conversation, s.Transcript = "", ""
+			return
+		}
+	}
+	// Some agents say nothing on a resume until the next prompt.
+	if !s.Agent.KeepsClaudeFiles() {
+		s.Conversation = cmp.Or(s.Conversation, resumed)
 	}
 }
 

@@ -80,7 +80,7 @@ func gemini() Agent {
 			"-p", "--prompt", "-h", "--help", "-v", "--version", "--acp", "--experimental-acp", "-l", "--list-extensions", "--list-models",
 			"--list-sessions", "--delete-session", "mcp", "extensions", "extension", "skills", "skill", "hooks", "hook", "gemma", "models",
 		},
-		Hooks:         "gemini",
+		Files: "gemini", Hooks: "gemini",
 		WaitingTitle:  []string{`^✋`},
 		WorkingTitle:  []string{`^[✦⏲]`},
 		IdleTitle:     []string{`^◇ +ready`},
@@ -88,8 +88,10 @@ func gemini() Agent {
 		WaitingScreen: []string{`│[ ●]+1\. allow once`, `╯\s*\z`},
 		WorkingScreen: []string{`\(esc to cancel, \d`},
 		IdleScreen:    []string{`type your message or @path`, `▄\n [>*] .*\n▀+\n workspace`},
-		DraftLine:     []string{`^ [>*] .`, `^ !`, `^   `},
-		EnterDelayMs:  250,
+		// A prompt sent before its history is drawn starts a conversation without that history.
+		BlankScreen:  []string{`(\A|^ ▝▀.*|for the best results)\s*(^[^▄✦\n].*\s*){0,2}^─`, `resuming session\.\.\.`},
+		DraftLine:    []string{`^ [>*] .`, `^ !`, `^   `},
+		EnterDelayMs: 250,
 	}
 }
 
