@@ -31,6 +31,9 @@ func (w *World) RealAgent(name, trusted string) *Model {
 			w.Setenv("OPENCODE_DISABLE_"+feature, "1")
 		}
 		write(".config/opencode/opencode.json", openCodeSettings, url)
+		// It would try to install this at every start, and wait for that before it loads a plugin.
+		write(".config/opencode/node_modules/.keep", "")
+		write(".config/opencode/package-lock.json", `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`)
 	case "gemini":
 		w.Setenv("GEMINI_API_KEY", "made-up-token")
 		w.Setenv("GOOGLE_GEMINI_BASE_URL", url)
