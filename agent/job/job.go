@@ -31,6 +31,9 @@ type Job struct {
 	// Tools are all that the agent is offered. A bare name, such as Read or Bash, may do only what Claude Code
 	// does unasked: read inside Dir. A permission rule, such as Bash(git add *), allows that too.
 	Tools []string
+	// Impartial keeps from the agent the orders that the work in Dir could give it: CLAUDE.md files, auto memory,
+	// an output style and a main agent. The project's other settings hold, since they may deny it a secret.
+	Impartial bool
 	// Model replaces the agent's model setting.
 	Model string
 	// Deadline replaces jobs.timeoutSeconds.
@@ -95,6 +98,9 @@ func Run(ctx context.Context, cfg config.Config, job Job) (Result, error) {
 	cmd := Command(ctx, job.Dir, path, job.args(a)...)
 	// Else an @path in a quoted diff would attach that file, which could be ~/.ssh/id_rsa.
 	cmd.Env = append(cmd.Env, "CLAUDE_CODE_DISABLE_ATTACHMENTS=1")
+	if job.Impartial {
+		cmd.Env = append(cmd.Env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
+	}
 	// On standard input a prompt has no length limit, and cannot be read as a flag.
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(job.Prompt), events, events
 	if err := cmd.Start(); err != nil {
@@ -130,9 +136,13 @@ func (j Job) args(a agent.Agent) []string {
 		}
 	}
 	// The user's hooks would announce the job as a session, or keep it from stopping.
+	settings := `{"disableAllHooks":true}`
+	if j.Impartial {
+		settings = `{"disableAllHooks":true,"outputStyle":"default","agent":""}`
+	}
 	args := slices.Concat(a.HeadlessArgs, []string{
 		"-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--strict-mcp-config",
-		"--settings", `{"disableAllHooks":true}`, "--permission-mode", "dontAsk", "--tools", strings.Join(offered, ","),
+		"--settings", settings, "--permission-mode", "dontAsk", "--tools", strings.Join(offered, ","),
 	})
 	if model := cmp.Or(j.Model, a.Model); model != "" {
 		args = append(args, "--model="+model)

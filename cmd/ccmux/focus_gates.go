@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -74,7 +73,7 @@ func focusEvaluateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printEvaluation(c, result, evaluator.Task)
+			return printEvaluation(result)
 		}),
 	}
 	cmd.Flags().StringVar(&evaluator.Task, "task", "", "judge only task `N`; its PASS does not count for the plan")
@@ -82,7 +81,7 @@ func focusEvaluateCommand() *cobra.Command {
 	return cmd
 }
 
-func printEvaluation(c git.Checkout, result focus.Evaluation, task string) error {
+func printEvaluation(result focus.Evaluation) error {
 	for _, f := range result.Findings {
 		sayf("%s", f)
 	}
@@ -94,12 +93,5 @@ func printEvaluation(c git.Checkout, result focus.Evaluation, task string) error
 	if result.Verdict != focus.Pass {
 		return fmt.Errorf("not passed; the evaluator's whole reply is at the end of %s", focus.LogFile)
 	}
-	if task != "" {
-		return nil
-	}
-	s, err := focus.ReadStatus(c)
-	if err == nil && s.Verdict != focus.Pass {
-		return errors.New("the files or the plan changed during the evaluation, so its PASS is stale; evaluate again")
-	}
-	return err
+	return nil
 }

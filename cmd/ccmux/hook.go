@@ -41,7 +41,10 @@ func runHook(args []string) {
 	}
 	time.AfterFunc(hookPatience, func() { os.Exit(0) })
 	if event, err := agent.ReadEvent(os.Stdin); err == nil && len(args) > 0 {
-		hear(args[0], event)
+		// The plugin's hook runs beside that of `ccmux setup`, and the two would each notify.
+		if !focus.FromPlugin(args) {
+			hear(args[0], event)
+		}
 		onEvent(args[0], event)
 	}
 }

@@ -79,7 +79,9 @@ func archiveEntry(c git.Checkout, s Status) (string, error) {
 	fmt.Fprintf(&out, "## %s %s: %s\n\n- **Level:** %s\n- **Verdict:** %s\n\n### Requirements\n\n", archivedEntry, timestamp(time.Now()), s.Goal, cmp.Or(s.Level, "not given"), s.Explained())
 	findings := map[string]string{}
 	for _, f := range s.Last.Findings {
-		findings[f.ID] = " → " + cmp.Or(f.Lacks, "met")
+		if s.Verdict != Stale && s.Last.Plan == s.Plan.digest() {
+			findings[f.ID] = " → " + cmp.Or(f.Lacks, "met")
+		}
 	}
 	for _, req := range s.Plan.Requirements {
 		fmt.Fprintf(&out, "- %s: %s%s\n", req.ID, req.Text, findings[req.ID])

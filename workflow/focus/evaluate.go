@@ -2,6 +2,7 @@ package focus
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -31,7 +32,7 @@ func (e Evaluator) Evaluate(ctx context.Context, c git.Checkout) (Evaluation, er
 	if err != nil {
 		return Evaluation{}, err
 	}
-	b := brief{plan: plan, tasks: plan.Tasks, requirements: plan.Requirements}
+	b := brief{plan: plan, tasks: plan.Tasks, requirements: plan.Requirements, mark: rand.Text()[:8]}
 	if e.Task != "" {
 		if b.tasks, err = plan.Pick(e.Task); err != nil {
 			return Evaluation{}, err
@@ -50,17 +51,34 @@ func (e Evaluator) Evaluate(ctx context.Context, c git.Checkout) (Evaluation, er
 		return Evaluation{}, err
 	}
 	e.Progress("A fresh agent is judging " + text.Count(len(b.requirements), "requirement") + "…")
-	reply, err := job.Run(ctx, e.Config, job.Job{Dir: c.Path, Prompt: b.prompt(), Tools: []string{"Read", "Grep", "Glob"}})
+	reply, err := job.Run(ctx, e.Config, job.Job{Dir: c.Path, Prompt: b.prompt(), Impartial: true, Tools: []string{"Read", "Grep", "Glob"}})
 	failed := Failed(b.runs)
 	if err != nil && len(failed) == 0 {
 		return Evaluation{}, fmt.Errorf("the evaluator gave no verdict: %w", err)
 	}
-	result := judge(reply.Text, b.requirements, failed)
+	result := b.judge(reply.Text)
 	if err != nil {
 		result.Verdict, result.Overruled = Changes, fmt.Sprintf("%s, and the evaluator gave no verdict: %v", verifyFailed(failed), err)
 	}
+	if result.Verdict == Pass {
+		if unchanged, err := b.unchanged(c); err != nil {
+			return Evaluation{}, err
+		} else if !unchanged {
+			result.Verdict, result.Overruled = Stale, "the evaluator said PASS, but the files or the plan changed while it read them; evaluate again"
+		}
+	}
 	result.At, result.Tree, result.Plan = time.Now(), b.tree, plan.digest()
 	return result, keep(c, b, result, reply.Text)
+}
+
+// unchanged reports whether the files and the plan are still those of the brief.
+func (b brief) unchanged(c git.Checkout) (bool, error) {
+	plan, err := ReadPlan(c)
+	if err != nil {
+		return false, err
+	}
+	tree, err := currentTree(c)
+	return tree == b.tree && plan.digest() == b.plan.digest(), err
 }
 
 // gather runs the commands and takes the diff, and makes sure that both saw the same files.
@@ -81,6 +99,10 @@ func (e Evaluator) gather(ctx context.Context, c git.Checkout, b *brief) error {
 	if err != nil {
 		return err
 	}
+	unseen, err := unseenEdits(c)
+	if err != nil {
+		return err
+	}
 	if b.runs, err = Verify(ctx, c, b.tasks, e.Timeout, func(run Run) { e.Progress(run.String()) }); err != nil {
 		return err
 	}
@@ -92,13 +114,15 @@ func (e Evaluator) gather(ctx context.Context, c git.Checkout, b *brief) error {
 		names, err := s.git.Lines("diff-tree", "-r", "--name-only", before, after)
 		return errors.Join(err, fmt.Errorf("%s changed while the Verify commands ran, so they prove nothing; evaluate again once the files are at rest", text.Some(names, 3)))
 	}
-	if b.tree, err = s.tree("--all"); err != nil {
+	tree, err := s.tree("--all")
+	if err != nil {
 		return err
 	}
 	if b.base, err = baseOf(c, b.plan, r); err != nil {
 		return err
 	}
-	b.diff, err = s.diff(b.base, b.tree)
+	b.tree = tree + unseen
+	b.diff, err = s.diff(b.base, tree)
 	return err
 }
 

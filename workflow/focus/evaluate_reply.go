@@ -1,19 +1,18 @@
 package focus
 
 import (
-	"slices"
 	"strings"
 
 	"ccmux/internal/text"
 )
 
-// judge turns a reply into a verdict. A PASS takes one plain verdict line, three
-// yeses for every requirement, and no failed command.
-func judge(reply string, requirements []Requirement, failedTasks []string) Evaluation {
-	verdicts, found := readReply(reply)
+// judge turns a reply into a verdict. A PASS takes a plain verdict line at the very
+// end, three yeses for every requirement, and no failed command.
+func (b brief) judge(reply string) Evaluation {
+	verdict, found := readReply(reply, b.verdictLabel())
 	var e Evaluation
 	var unmet []string
-	for _, r := range requirements {
+	for _, r := range b.requirements {
 		f, judged := found[r.ID]
 		if !judged {
 			f = Finding{ID: r.ID, Lacks: "not judged"}
@@ -22,13 +21,13 @@ func judge(reply string, requirements []Requirement, failedTasks []string) Evalu
 			unmet = append(unmet, r.ID+" is "+f.Lacks)
 		}
 	}
-	switch {
-	case len(verdicts) != 1 || !slices.Contains([]Verdict{Pass, Changes, Fail}, verdicts[0]):
+	switch failed := Failed(b.runs); {
+	case verdict == "":
 		e.Verdict, e.Overruled = Fail, "the evaluator's reply has no one clear verdict; evaluate again"
-	case verdicts[0] != Pass:
-		e.Verdict = verdicts[0]
-	case len(failedTasks) > 0:
-		e.Verdict, e.Overruled = Changes, "the evaluator said PASS, but "+verifyFailed(failedTasks)
+	case verdict != Pass:
+		e.Verdict = verdict
+	case len(failed) > 0:
+		e.Verdict, e.Overruled = Changes, "the evaluator said PASS, but "+verifyFailed(failed)
 	case len(unmet) > 0:
 		e.Verdict, e.Overruled = Changes, "the evaluator said PASS, but "+text.Some(unmet, 5)
 	default:
@@ -39,24 +38,40 @@ func judge(reply string, requirements []Requirement, failedTasks []string) Evalu
 
 func verifyFailed(tasks []string) string { return "Verify failed for " + text.Some(tasks, 5) }
 
-// readReply gives the different verdicts in a reply, and the worst that it says of each requirement.
-func readReply(reply string) (verdicts []Verdict, found map[string]Finding) {
+// readReply gives a reply's verdict, if it has just one, and the worst that it says of each requirement.
+// A line that is quoted, or copied from a diff, is not the evaluator's own.
+func readReply(reply, verdictLabel string) (verdict Verdict, found map[string]Finding) {
 	found = map[string]Finding{}
+	given, last := map[Verdict]bool{}, false
 	for raw := range strings.Lines(reply) {
-		l := readMarkers(strings.TrimSpace(raw), 0)
-		if label, value := cutLabel(strings.Trim(l.text, "`")); (label == "verdict" || label == "final verdict") && value != "" {
-			verdict := Verdict(strings.ToUpper(strings.TrimSuffix(words(value), " requested")))
-			if strings.Contains(value, "?") {
-				verdict = "?"
-			}
-			if !slices.Contains(verdicts, verdict) {
-				verdicts = append(verdicts, verdict)
-			}
+		if raw = strings.TrimSpace(raw); strings.Trim(raw, "`") == "" {
+			continue
+		}
+		l := readMarkers(raw, 0)
+		if last = false; raw[0] == '>' || raw[0] == '+' {
+			continue
+		}
+		label, value, _ := strings.Cut(l.text, ":")
+		if strings.TrimPrefix(words(label), "final ") == words(verdictLabel) && words(value) != "" {
+			verdict = readVerdict(value)
+			given[verdict], last = true, true
 		} else if f, ok := readFinding(l.text); ok && found[f.ID].Lacks == "" {
 			found[f.ID] = f
 		}
 	}
-	return verdicts, found
+	if len(given) != 1 || verdict == Pass && !last {
+		verdict = ""
+	}
+	return verdict, found
+}
+
+// readVerdict lets words follow CHANGES or FAIL, but nothing that could qualify a PASS.
+func readVerdict(value string) Verdict {
+	if Verdict(strings.ToUpper(strings.Trim(value, "*_`. ✅"))) == Pass {
+		return Pass
+	}
+	first, _, _ := strings.Cut(words(value), " ")
+	return map[string]Verdict{"changes": Changes, "fail": Fail}[first]
 }
 
 func readFinding(s string) (Finding, bool) {
@@ -68,8 +83,10 @@ func readFinding(s string) (Finding, bool) {
 	}
 	for _, question := range [][2]string{{"exists", "missing"}, {"substantive", "not substantive"}, {"wired", "not wired"}} {
 		answer, after, ok := cutAnswer(rest, question[0])
-		if !ok {
+		if !ok && f.Lacks == "" {
 			return f, false
+		} else if !ok {
+			break
 		}
 		if rest = after; answer != "yes" && f.Lacks == "" {
 			f.Lacks = question[1]

@@ -41,7 +41,7 @@ func Hook(event agent.Event, argv []string, out io.Writer) error {
 		return nil
 	}
 	c, err := Locate(event.Cwd)
-	if err != nil || !inUse(c.Path) || argv[len(argv)-1] != "plugin" && onlyForSetup() {
+	if err != nil || !inUse(c.Path) || !FromPlugin(argv) && onlyForSetup() {
 		return nil
 	}
 	t := tallyOf(c, event.Conversation)
@@ -68,6 +68,9 @@ func Hook(event agent.Event, argv []string, out io.Writer) error {
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(answer)
 }
+
+// FromPlugin reports whether a hook's command line is the one in the plugin's hooks.json.
+func FromPlugin(argv []string) bool { return argv[len(argv)-1] == "plugin" }
 
 func markFor(event agent.Event) byte {
 	switch event.Name {

@@ -2,6 +2,7 @@ package focus
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -18,6 +19,8 @@ type line struct {
 	box     box
 	// fence is the number of the line that opened the code block around this one.
 	fence int
+	// language is what that block says it holds.
+	language string
 }
 
 type box int
@@ -31,7 +34,7 @@ const (
 // scan drops comments, rules, blank lines and the fences themselves. unclosed
 // is the line that opens a code block or comment with no end.
 func scan(content string) (lines []line, unclosed int) {
-	var fence string
+	var fence, language string
 	var number, opened int
 	lines = make([]line, 0, min(strings.Count(content, "\n")+1, 1<<16))
 	for raw := range strings.Lines(content) {
@@ -41,7 +44,7 @@ func scan(content string) (lines []line, unclosed int) {
 			if bare := strings.TrimLeft(raw, " \t>"); strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
 				fence, opened = "", 0
 			} else {
-				lines = append(lines, line{number: number, raw: raw, text: raw, fence: opened})
+				lines = append(lines, line{number: number, raw: raw, text: raw, fence: opened, language: language})
 			}
 			continue
 		}
@@ -51,6 +54,7 @@ func scan(content string) (lines []line, unclosed int) {
 		}
 		l := readMarkers(raw, number)
 		if before, marks := cutFence(l.text); marks != "" {
+			_, language, _ = strings.Cut(l.text, marks)
 			fence, opened, l.text = marks, number, before
 		}
 		if underline := strings.TrimSpace(raw); isRule(underline) {
@@ -165,6 +169,10 @@ func cutDigits(s string) (digits, rest string) {
 // words is text as it is compared: lower case, with only single spaces between its letters and digits.
 func words(s string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
+}
+
+func hasWord(s string, wanted ...string) bool {
+	return slices.ContainsFunc(strings.Fields(words(s)), func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // longestLabel spares a long sentence from being tried as a label.

@@ -3,6 +3,7 @@ package focus
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -16,27 +17,31 @@ type memory struct{ principles, open []string }
 func readMemory(c git.Checkout) (memory, error) {
 	content, err := read(c, memoryFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+		return memory{}, nil
+	} else if err != nil {
+		return memory{}, err
 	}
-	return parseMemory(content), err
+	return parseMemory(content)
 }
 
-func parseMemory(content string) memory {
+// parseMemory gives what it could read even with an error.
+func parseMemory(content string) (memory, error) {
 	var m memory
 	var into *[]string
 	var depth int
 	var item line
 	taken := false
-	lines, _ := scan(content)
+	lines, unclosed := scan(content)
 	for i, l := range lines {
 		if list, starts := m.listUnder(l, into != nil && l.heading > depth); starts {
 			into, depth, item = list, cmp.Or(l.heading, belowHeadings), line{}
 			continue
 		}
-		if into == nil || l.heading > 0 || l.fence > 0 {
+		// A subheading with nothing beneath it is itself the item.
+		if into == nil || l.fence > 0 || l.heading > 0 && i+1 < len(lines) && (lines[i+1].heading == 0 || lines[i+1].heading > l.heading) {
 			continue
 		}
-		if wrapped := !l.item && l.box == noBox && item.item && (l.indent > item.indent || l.number == lines[i-1].number+1); !wrapped {
+		if wrapped := !l.item && l.heading == 0 && l.box == noBox && item.item && (l.indent > item.indent || l.number == lines[i-1].number+1); !wrapped {
 			item, taken = l, into != &m.open || l.box != ticked && !strings.HasPrefix(l.text, "~~")
 			if taken {
 				*into = append(*into, l.text)
@@ -45,7 +50,10 @@ func parseMemory(content string) memory {
 			(*into)[last] += " " + l.text
 		}
 	}
-	return m
+	if unclosed > 0 {
+		return m, fmt.Errorf("%s:%d: a code block or comment opens here and never closes, which hides the rest", memoryFile, unclosed)
+	}
+	return m, nil
 }
 
 // listUnder reports whether a line is a title, and which list it opens. A subheading stays in its list.
@@ -60,7 +68,7 @@ func (m *memory) listUnder(l line, subheading bool) (list *[]string, starts bool
 	switch whole := strings.Join(title, " "); {
 	case has("principles", "principle"):
 		return &m.principles, true
-	case whole == "open", has("todo", "todos"), has("open") && has("items", "item", "questions", "issues", "tasks", "threads"):
+	case slices.Contains([]string{"open", "todo", "todos", "to do", "todo list"}, whole), has("open") && has("items", "item", "questions", "issues", "tasks", "threads"):
 		return &m.open, true
 	}
 	return nil, has("decisions") || l.heading > 0 && !subheading

@@ -15,13 +15,17 @@ func ParsePlan(content string) Plan {
 	if unclosed > 0 {
 		p.problemf(unclosed, "a code block or comment opens here and never closes")
 	}
-	for _, s := range splitSections(lines) {
+	sections := splitSections(lines)
+	for _, s := range sections {
 		p.findQuestions(s)
 		if s.isTask() {
 			p.readTask(s)
 		} else {
 			p.readProse(s)
 		}
+	}
+	for _, s := range sections {
+		p.findStrays(s)
 	}
 	p.finish()
 	return p.Plan
@@ -31,6 +35,8 @@ type parser struct {
 	Plan
 	// seen holds the line of the goal, the level, and each task and requirement.
 	seen map[string]int
+	// preamble is the first line under Requirements that is part of none.
+	preamble int
 }
 
 func (p *parser) problemf(line int, format string, args ...any) {
@@ -45,16 +51,21 @@ func (p *parser) claim(name string, line int) {
 	}
 }
 
-// findQuestions passes over a marker that prose merely quotes as code.
+// findQuestions passes over a marker that a note merely quotes as code, with no question in it.
 func (p *parser) findQuestions(s section) {
 	asks := func(text string) bool {
-		return strings.Contains(text, "[") && slices.ContainsFunc(strings.Split(text, "[")[1:], func(after string) bool {
-			return strings.HasPrefix(words(after[:min(len(after), longestLabel)]), "needs clarification")
-		})
+		return strings.Contains(text, "NEEDS CLARIFICATION") || strings.HasSuffix(text, "[NEEDS") ||
+			strings.Contains(text, "[") && slices.ContainsFunc(strings.Split(text, "[")[1:], func(after string) bool {
+				return strings.HasPrefix(words(after[:min(len(after), longestLabel)]), "needs clarification")
+			})
 	}
-	task := s.isTask()
-	for _, l := range append([]line{s.head}, s.body...) {
-		if asks(l.text) && (task || l.fence == 0 && asks(outsideCode(l.text))) {
+	binding := s.isTask() || s.under == requirementsPart
+	for _, l := range s.lines() {
+		if !asks(l.text) {
+			continue
+		}
+		label, _ := cutLabel(l.text)
+		if binding || fieldNamed(label) != "" || l.fence == 0 && (asks(outsideCode(l.text)) || strings.Contains(strings.ToLower(l.text), "clarification:")) {
 			p.problemf(l.number, "[NEEDS CLARIFICATION] is still open; get the answer and write it in")
 		}
 	}
@@ -68,36 +79,26 @@ func (p *parser) readProse(s section) {
 			p.Goal, p.seen[f.name] = f.value(), f.line
 		case f.name == levelField && p.Level == "":
 			p.seen[f.name] = f.line
-			if level, _, _ := strings.Cut(words(f.value()), " "); slices.Contains([]string{"trivial", "small", "medium", "large"}, level) {
-				p.Level = strings.ToUpper(level)
-			}
+			p.Level = readLevel(f.value())
 		case f.name == verifyField:
 			p.problemf(f.line, "this Verify belongs to no task; put it under a heading such as `### Task 1: Title`")
 		}
 	}
-	if s.under != requirementsPart {
-		return
-	}
-	var open *line
-	for _, l := range append([]line{s.head}, s.body...) {
-		number, rest := cutNumbered(l.text, "REQ", "Requirement", "R")
-		switch {
-		case l.fence > 0:
-		case number != "":
-			p.claim("REQ-"+number, l.number)
-			p.Requirements, open = append(p.Requirements, Requirement{"REQ-" + number, rest}), &l
-		case open != nil && (l.indent > open.indent || open.heading > 0 || !l.item && l.number == open.number+1):
-			if last := &p.Requirements[len(p.Requirements)-1]; len(last.Text) < longestRequirement {
-				last.Text = strings.TrimSpace(last.Text + " " + l.text)
-			}
-		case l.item:
-			p.problemf(l.number, "this requirement has no name; begin it with REQ-%d", len(p.Requirements)+1)
-		}
+	if s.under == requirementsPart {
+		p.readRequirements(s)
 	}
 }
 
-// longestRequirement bounds the copy that is quoted; the evaluator also gets the plan itself.
-const longestRequirement = 4 << 10
+// readLevel gives nothing for a choice of levels, such as "SMALL or MEDIUM".
+func readLevel(value string) string {
+	levels := []string{"TRIVIAL", "SMALL", "MEDIUM", "LARGE"}
+	said := slices.DeleteFunc(strings.Fields(strings.ToUpper(words(value))), func(word string) bool { return word == "OR" || word == "TO" })
+	explained := strings.ContainsAny(value, "(—:") || strings.Contains(value, " - ")
+	if len(said) == 0 || !slices.Contains(levels, said[0]) || len(said) > 1 && slices.Contains(levels, said[1]) && !explained {
+		return ""
+	}
+	return said[0]
+}
 
 func (p *parser) readTask(s section) {
 	t := Task{Number: cmp.Or(s.number, fmt.Sprint(len(p.Tasks)+1)), Line: s.head.number}
@@ -144,6 +145,9 @@ func (p *parser) finish() {
 		}
 	}
 	if len(p.Requirements) == 0 {
+		if p.preamble > 0 {
+			p.unnamed(p.preamble)
+		}
 		for _, t := range p.Tasks {
 			p.Requirements = append(p.Requirements, t.requirement())
 		}

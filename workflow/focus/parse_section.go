@@ -21,22 +21,22 @@ const (
 var taskFields = []string{filesField, actionField, verifyField, doneWhenField, commitField}
 
 func fieldNamed(label string) string {
-	switch label {
+	switch strings.TrimRight(label, " 0123456789") {
 	case "goal", "objective":
 		return goalField
 	case "level":
 		return levelField
 	case "status", "done":
 		return statusField
-	case "files", "file":
+	case "files", "file", "files to change", "files to modify", "files to create", "files touched":
 		return filesField
 	case "action", "actions":
 		return actionField
-	case "verify", "verification", "verify command":
+	case "verify", "verification", "verify command", "verify commands", "verify with", "also verify":
 		return verifyField
 	case "done when", "donewhen":
 		return doneWhenField
-	case "commit", "commit message":
+	case "commit", "commit message", "commit msg":
 		return commitField
 	}
 	return ""
@@ -77,6 +77,8 @@ type section struct {
 	fields        []field
 }
 
+func (s section) lines() []line { return append([]line{s.head}, s.body...) }
+
 // belowHeadings is the depth of a title that is not a heading.
 const belowHeadings = 7
 
@@ -86,6 +88,9 @@ func splitSections(lines []line) []section {
 	for _, l := range lines {
 		last := &sections[len(sections)-1]
 		number, title, starts := last.endsAt(l)
+		if l.heading == 1 && l.number == lines[0].number {
+			number = "" // the plan's own title, as in "# Task 42: Export"
+		}
 		if !starts {
 			last.body = append(last.body, l)
 			continue
@@ -106,14 +111,16 @@ func splitSections(lines []line) []section {
 	return withoutContents(sections)
 }
 
-// withoutContents drops the lines of an overview, which name a task and say no more of it.
+// withoutContents drops the lines of an overview, which name a task and say no more of it,
+// and the headings that only group the tasks beneath them.
 func withoutContents(sections []section) []section {
 	described := map[string]bool{}
 	for _, s := range sections {
 		described[s.number] = described[s.number] || len(s.fields) > 0
 	}
 	for i, s := range sections {
-		if s.head.heading == 0 && len(s.fields) == 0 && described[s.number] {
+		groups := s.head.heading > 0 && i+1 < len(sections) && sections[i+1].number != "" && sections[i+1].head.heading > s.head.heading
+		if len(s.fields) == 0 && (groups || s.head.heading == 0 && described[s.number]) {
 			sections[i].number = ""
 		}
 	}
@@ -123,7 +130,8 @@ func withoutContents(sections []section) []section {
 func partNamed(title string) part {
 	title, _, _ = strings.Cut(title, "(")
 	switch name := words(title[:min(len(title), longestLabel)]); {
-	case name == "requirements" || name == "requirement" || strings.HasSuffix(name, " requirements"):
+	case name == "requirements" || name == "requirement" || strings.HasPrefix(name, "requirements and "),
+		strings.HasSuffix(name, " requirements") && !strings.HasSuffix(name, "non requirements"):
 		return requirementsPart
 	case name == "tasks" || name == "steps":
 		return tasksPart
@@ -158,7 +166,7 @@ func (s *section) endsAt(l line) (number, title string, starts bool) {
 func (s *section) readFields() {
 	var open *field
 	var label line
-	for _, l := range append([]line{s.head}, s.body...) {
+	for _, l := range s.lines() {
 		name, value := "", ""
 		if l.fence == 0 {
 			if name, value = cutLabel(l.text); name == "" && l.heading > 0 {
@@ -203,7 +211,7 @@ func (f field) continuesOn(label, l line) bool {
 		return true
 	case l.heading > 0, l.isDoneBox():
 		return false
-	case l.indent > label.indent:
+	case l.indent > label.indent, f.name == verifyField && addsToVerify(l):
 		return true
 	case l.item:
 		return !label.item && f.lines[0].text == ""
@@ -224,36 +232,5 @@ func (s section) isTask() bool {
 			count++
 		}
 	}
-	return s.head.heading > 1 && partNamed(s.head.text) == otherPart && (count > 1 || count > 0 && s.under == tasksPart)
-}
-
-func meansDone(s string) bool {
-	return slices.Contains([]string{"done", "complete", "completed", "yes", "x"}, words(s[:min(len(s), longestLabel)]))
-}
-
-func (l line) isDoneBox() bool {
-	first, _, _ := strings.Cut(l.text, "(")
-	return l.box != noBox && (l.text == "" || meansDone(first))
-}
-
-// titleAndDone goes by the task's own tick. One that has none is done when all its boxes are ticked.
-func (s section) titleAndDone() (title string, done bool) {
-	title, own := s.title, s.head.box
-	for _, mark := range []string{"✅", "✓", "✔", "[x]", "(done)", "[done]", "— done", "- done"} {
-		if at := len(title) - len(mark); at >= 0 && strings.EqualFold(title[at:], mark) {
-			title, own = title[:at], ticked
-		}
-	}
-	boxes := map[box]int{}
-	for _, l := range s.body {
-		if boxes[l.box]++; l.isDoneBox() {
-			own = l.box
-		}
-	}
-	for _, f := range s.fields {
-		if mark, rest := cutBox(f.value()); f.name == statusField && own == noBox && (mark == ticked || mark == noBox && meansDone(rest)) {
-			own = ticked
-		}
-	}
-	return strings.Trim(title, "*~ "), own == ticked || own == noBox && boxes[ticked] > 0 && boxes[unticked] == 0
+	return s.head.heading > 1 && partNamed(s.head.text) == otherPart && (count > 1 || count > 0 && s.under == tasksPart || slices.ContainsFunc(s.body, line.isDoneBox))
 }

@@ -3,6 +3,7 @@
 package focus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,7 +57,7 @@ func statePath(c git.Checkout, name string) string {
 func read(c git.Checkout, name string) (string, error) {
 	switch info, err := os.Stat(pathIn(c, name)); {
 	case err != nil:
-		return "", err
+		return "", cmp.Or(misnamed(c, name), err)
 	case !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is not a regular file; replace it with one", name)
 	case info.Size() > largestFile:
@@ -67,6 +68,17 @@ func read(c git.Checkout, name string) (string, error) {
 	}
 	content, err := text.ReadFile(pathIn(c, name))
 	return strings.ReplaceAll(content, "\r", "\n"), err // Markdown ends a line there too
+}
+
+// misnamed keeps PLAN.md from passing for no plan, which would open the gate.
+func misnamed(c git.Checkout, name string) error {
+	entries, _ := os.ReadDir(pathIn(c, folder))
+	for _, entry := range entries {
+		if found := folder + "/" + entry.Name(); found != name && strings.EqualFold(found, name) {
+			return fmt.Errorf("%s is not read under that name; rename it to %s", found, name)
+		}
+	}
+	return nil
 }
 
 // committed reports whether a file, or .focus itself as a link, came with the branch.

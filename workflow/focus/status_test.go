@@ -66,6 +66,35 @@ func TestAPassHoldsForTheFilesAndPlanThatItSaw(t *testing.T) {
 	expect("dropping the plan", "")
 }
 
+func TestEditsThatGitOverlooksMakeAPassStale(t *testing.T) {
+	w, c := planned(t)
+	w.Git(c.Path, "clone", "-q", c.Repo.Main, "lib")
+	w.Git(c.Path, "add", "lib")
+	for _, flag := range []string{"assume-unchanged", "skip-worktree"} {
+		w.Commit(c.Path, flag, "as committed")
+		w.Git(c.Path, "update-index", "--"+flag, flag)
+	}
+	for _, name := range []string{"assume-unchanged", "skip-worktree", "lib/README.md"} {
+		for _, content := range []string{"edited", "edited again"} {
+			passNow(w, c)
+			w.Must(MayMerge(c))
+			if w.Write(pathIn(c, name), content); MayMerge(c) == nil {
+				t.Errorf("the PASS holds with %s %s", name, content)
+			}
+		}
+	}
+}
+
+func TestAFileThatCannotBeReadWholeSaysWhy(t *testing.T) {
+	w, c := planned(t)
+	w.Must(os.Rename(pathIn(c, PlanFile), pathIn(c, ".focus/PLAN.md")))
+	if MayMerge(c) == nil {
+		t.Error("PLAN.md was taken for no plan")
+	}
+	w.Write(pathIn(c, memoryFile), "## Principles\n- Tests first\n```\n## Open items\n")
+	says(t, briefing(c, nil), 3500, "Tests first", "memory.md:3: a code block")
+}
+
 func TestArchiveCommitsOnlyTheRecord(t *testing.T) {
 	w, c := planned(t)
 	w.Write(pathIn(c, "api.go"), "route\n")

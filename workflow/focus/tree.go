@@ -1,7 +1,11 @@
 package focus
 
 import (
+	"os"
+	"strings"
+
 	"ccmux/internal/git"
+	"ccmux/internal/text"
 	"ccmux/worktree"
 )
 
@@ -36,11 +40,49 @@ func (s stage) tree(which string) (string, error) {
 	return s.run("write-tree")
 }
 
+// currentTree names the work as it now is.
 func currentTree(c git.Checkout) (string, error) {
 	s, err := newStage(c)
 	if err != nil {
 		return "", err
 	}
 	defer s.remove()
-	return s.tree("--all")
+	tree, err := s.tree("--all")
+	if err != nil {
+		return "", err
+	}
+	unseen, err := unseenEdits(c)
+	return tree + unseen, err
+}
+
+// unseenEdits is a digest of the edits that git add passes over: those hidden by assume-unchanged
+// or skip-worktree, and those in submodules. They stay out of the diff, as the former often hold secrets.
+func unseenEdits(c git.Checkout) (string, error) {
+	index, err := worktree.ReadIndex(c)
+	if err != nil {
+		return "", err
+	}
+	var edits []string
+	for _, name := range index.HiddenEdits {
+		if !text.Within(name, folder) {
+			content, _ := os.ReadFile(pathIn(c, name)) // the edit may be its removal
+			edits = append(edits, name, digestOf(content))
+		}
+	}
+	if len(index.Submodules) > 0 {
+		args := []string{"diff-files", "--patch", "--submodule=diff", "--ignore-submodules=untracked", "--"}
+		for _, submodule := range index.Submodules {
+			args = append(args, ":(literal)"+submodule.Path)
+		}
+		patch, err := c.Git().Raw(args...)
+		if err != nil {
+			return "", err
+		} else if strings.Contains(patch, "contains modified content") {
+			edits = append(edits, patch)
+		}
+	}
+	if len(edits) == 0 {
+		return "", nil
+	}
+	return "+" + shortHash(edits...), nil
 }

@@ -77,7 +77,7 @@ func runCommand(ctx context.Context, dir, command string, timeout time.Duration)
 		shell = "bash" // what agents write for
 	}
 	var output tail
-	cmd := job.Command(ctx, dir, shell, "-c", "--", failingEarly(command))
+	cmd := job.Command(ctx, dir, shell, "-c", "--", failingEarly(ctx, shell, command))
 	cmd.Stdout, cmd.Stderr = &output, &output
 	run := Run{Command: command}
 	switch err := cmd.Run(); {
@@ -91,11 +91,19 @@ func runCommand(ctx context.Context, dir, command string, timeout time.Duration)
 }
 
 // failingEarly makes a script fail with any of its lines. A single line keeps the shell's usual meaning.
-func failingEarly(command string) string {
+func failingEarly(ctx context.Context, shell, command string) string {
 	if !strings.Contains(command, "\n") {
 		return command
 	}
-	return "set -e\n" + command
+	script, pending := "set -e\n", ""
+	for line := range strings.Lines(command + "\n") {
+		// set -e overlooks `a && b` and `! a`. Only the shell can tell where such a statement ends.
+		if pending += line; (strings.Contains(pending, "&&") || strings.Contains(pending, "! ")) &&
+			exec.CommandContext(ctx, shell, "-n", "-c", "{ "+pending+"}").Run() == nil {
+			script, pending = script+pending+"(exit $?)\n", ""
+		}
+	}
+	return script + pending
 }
 
 // tail keeps the end of an output of any length.
