@@ -419,6 +419,7 @@ func TestFlowPaintsAThousandNodesWithoutWaitingForGit(t *testing.T) {
 	w.Script("git", "while [ -d ~ ]; do sleep 0.2; done")
 	screen := w.Terminal(80, 24, w.repo, "ccmux", "flow")
 	screen.WaitForLine("▌", "n1000", "round 1000", "open")
+	screen.WaitFor("Flow 1000")
 	screen.Type("/round 404")
 	screen.WaitForLine("▌", "●─╯", "n404", "+12 -3")
 }

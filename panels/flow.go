@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gdamore/tcell/v2"
+
 	"ccmux/agent"
 	"ccmux/agent/session"
 	"ccmux/internal/git"
@@ -36,6 +38,7 @@ type flowView struct {
 
 	glances  map[string]glance
 	glancing bool
+	painted  bool
 	rest     time.Duration
 	// reader, while it is open, has the screen in place of the graph.
 	reader *flowReader
@@ -47,6 +50,8 @@ type flowLook struct {
 	graph  flow.Graph
 	states []flow.State
 	err    error
+	// partial means that it has only the latest nodes.
+	partial bool
 }
 
 // glance is what takes git or a transcript to know of a node.
@@ -68,24 +73,10 @@ func newFlowView(host *ui.Host) *flowView {
 
 func (v *flowView) Tab() ui.Tab {
 	tab := ui.Tab{Title: "Flow", Transient: true, Status: ui.Dim.Text(v.flow.Here.Repo.Name())}
-	if len(v.states) > 0 {
+	if len(v.states) > 0 && !v.partial {
 		tab.Count = strconv.Itoa(len(v.states))
 	}
 	return tab
-}
-
-// Preload runs before the host shows anything.
-func (v *flowView) Preload() {
-	if v.host.Here.Repo.CommonDir != "" {
-		v.flow.Here = v.host.Here
-		v.flowLook = readGraph(v.flow)
-	}
-}
-
-func readGraph(f flow.Flow) flowLook {
-	look := flowLook{stamp: f.Stamp()}
-	look.graph, look.err = f.Read()
-	return look
 }
 
 // Show reads the stored graph before the first paint, which takes no git.
@@ -107,33 +98,47 @@ func (v *flowView) Show(context.Context) {
 		v.set(flowLook{err: err})
 		return
 	}
+	if len(v.states) == 0 {
+		if latest, ok := v.flow.Latest(); ok {
+			v.set(flowLook{graph: latest, states: v.flow.States(latest, v.host.Snapshot), partial: true})
+			return
+		}
+	}
 	v.reread()
+}
+
+// complete reads the rest of a large graph, after the first paint and before any key acts.
+func (v *flowView) complete() {
+	if v.partial {
+		v.reread()
+	}
+}
+
+func (v *flowView) Type(event *tcell.EventKey) bool {
+	v.complete()
+	return v.List.Type(event)
 }
 
 func (v *flowView) reread() {
 	v.looks++
-	look := v.flowLook
-	if look.stamp == "" || look.stamp != v.flow.Stamp() {
-		look = readGraph(v.flow)
-	}
+	look := flowLook{stamp: v.flow.Stamp()}
+	look.graph, look.err = v.flow.Read()
 	look.states = v.flow.States(look.graph, v.host.Snapshot)
 	v.set(look)
 }
 
 func (v *flowView) Refresh() {
-	if !v.host.Showing(ui.FlowView) || v.looking || v.flow.Here.Repo.CommonDir == "" {
+	if !v.host.Showing(ui.FlowView) || !v.painted || v.looking || v.flow.Here.Repo.CommonDir == "" {
 		return
 	}
+	v.complete()
 	v.looking = true
 	v.looks++
 	f, last, snapshot, mine := v.flow, v.flowLook, v.host.Snapshot, v.looks
-	// Posted, so that the first paint does not share the processor with it.
-	v.host.Post(func() {
-		ui.Load(v.host, func() (flowLook, error) { return lookAgain(f, last, snapshot), nil }, func(look flowLook, _ error) {
-			if v.looking = false; mine == v.looks {
-				v.set(look)
-			}
-		})
+	ui.Load(v.host, func() (flowLook, error) { return lookAgain(f, last, snapshot), nil }, func(look flowLook, _ error) {
+		if v.looking = false; mine == v.looks {
+			v.set(look)
+		}
 	})
 	if v.reader != nil && v.reader.follows {
 		v.reader.load(v.host)
@@ -244,11 +249,16 @@ func (v *flowView) Draw(c ui.Canvas) {
 		v.List.Draw(c.Sub(0, 0, c.Width, height))
 		v.drawDetails(c.Sub(0, height, c.Width, c.Height-height), row.Value)
 	}
-	v.glance()
+	if v.painted {
+		v.glance()
+		return
+	}
+	v.painted = true // whatever else there is to read has waited for this
+	v.host.Post(v.Refresh)
 }
 
 func (v *flowView) Mouse(m ui.Mouse) {
-	if v.reader != nil {
+	if v.complete(); v.reader != nil {
 		v.reader.pane.Mouse(m)
 	} else {
 		v.List.Mouse(m)

@@ -42,7 +42,7 @@ func (v *flowView) rows() []ui.Row[*flow.State] {
 		}
 		rows[i] = ui.Row[*flow.State]{ID: s.ID, Value: s,
 			Cells: []ui.Text{
-				box, ui.Join("", ui.Dim.Text(drawing.Before), tone.Text(s.Mark()), ui.Dim.Text(drawing.After)), ui.Dim.Text(s.ID),
+				box, {{Text: drawing.Before, Tone: ui.Dim}, {Text: s.Mark(), Tone: tone}, {Text: drawing.After, Tone: ui.Dim}}, ui.Dim.Text(s.ID),
 				title, ui.Dim.Text(branch), tone.Text(string(s.Status)), ui.Dim.Text(short(s.Commit)), v.sizeOf(s),
 			},
 			Search: s.ID + " " + v.titleOf(s),

@@ -12,7 +12,9 @@ func BenchmarkFlow(b *testing.B) {
 	p.startAgents(0, 10)
 	p.FlowGraph(p.main, 1000)
 	picker := baseline{"the picker, 10 sessions", launch(p.World, p.main, "sessions", "Sessions 10", "? help")}
-	compare("Launch to a flow graph, 1,000 nodes", 21, launch(p.World, p.main, "flow", "round 1000", "? help"), picker, 1)
+	graph := launch(p.World, p.main, "flow", "round 1000", "? help")
+	compare("Launch to a flow graph, 1,000 nodes", 41, graph, picker, 1)
+	compare("The same, by the picker's own budget", 21, graph, p.listPanes(), 8)
 
 	p.Configure("agents.claude.disableJobs = true")
 	edits := 0

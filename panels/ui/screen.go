@@ -15,10 +15,6 @@ func (h *Host) Run(first string) error {
 	var screen *frame
 	var opening errgroup.Group
 	opening.Go(func() (err error) { screen, err = openFrame(); return err })
-	// The first view may read what it needs while tmux is being asked.
-	if view, ok := h.find(first).view.(interface{ Preload() }); ok {
-		opening.Go(func() error { view.Preload(); return nil })
-	}
 	h.app = tview.NewApplication().EnablePaste(true)
 	h.startWork()
 	h.firstLook(first)

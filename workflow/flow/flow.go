@@ -89,12 +89,16 @@ func (f Flow) Read() (Graph, error) {
 	if err := g.check(); err != nil {
 		return Graph{}, fmt.Errorf("%s is damaged (%w); repair it, or begin again with `ccmux flow init --force`", f.file().Path, err)
 	}
+	f.resolvePaths(g)
+	return g, nil
+}
+
+func (f Flow) resolvePaths(g Graph) {
 	for _, n := range g.Nodes {
 		if n.Path != "" && !filepath.IsAbs(n.Path) {
 			n.Path = filepath.Join(f.Here.Repo.Root(), n.Path)
 		}
 	}
-	return g, nil
 }
 
 // save writes paths from the repository's top where it can, so that the folder may be moved.
