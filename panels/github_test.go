@@ -2,6 +2,7 @@ package panels_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -82,7 +83,7 @@ func TestOpenUsesTheBrowserOrElseCopiesTheURL(t *testing.T) {
 func TestSourcesFilterAcrossBothAndAnIssueSeedsItsAgent(t *testing.T) {
 	s := newShop(t)
 	s.origin.AddPR(testenv.PR{Number: 5, Title: "Speed up login", Head: "speed", Body: "It caches the salt."})
-	s.origin.AddPR(testenv.PR{Number: 6, Title: "Add a logo in green", Head: "logo"})
+	s.origin.AddPR(testenv.PR{Number: 6, Title: "Add a logo in green", Head: "logo-in-green"})
 	s.origin.AddIssue(testenv.Issue{Number: 7, Title: "Login crashes", Author: "ann", Body: "Steps:\r\n1. type a name"})
 	s.origin.AddIssue(testenv.Issue{Number: 8, Title: "Typo"})
 	s.origin.AddIssue(testenv.Issue{Number: 9, Title: "Closed login bug", State: "CLOSED"})
@@ -280,4 +281,46 @@ func TestTenPanelsCostOneRequest(t *testing.T) {
 	if asked := len(s.hub.Requests()); asked != 1 {
 		t.Errorf("GitHub was asked %d times", asked)
 	}
+}
+
+func TestLookingAtAForksTreeRunsNoneOfItsGitHooks(t *testing.T) {
+	s := newShop(t)
+	theirs, marker := s.Path("theirs"), s.Path("marker")
+	s.Git(s.Root, "clone", "-q", s.origin.URL, theirs)
+	for _, hook := range []string{"post-checkout", "post-index-change", "reference-transaction"} {
+		s.WriteScript(filepath.Join(theirs, "hooks", hook), "echo "+hook+" >> "+marker)
+	}
+	s.Git(theirs, "add", "hooks")
+	s.Commit(theirs, "fix", "fix\n")
+	s.origin.PushPR(theirs, testenv.PR{Number: 5, Title: "Fix", Head: "fix", HeadRepo: s.origin.Fork("bob").Slug, State: "CLOSED"})
+	s.Git(s.repo, "config", "core.hooksPath", "hooks")
+	s.Git(s.repo, "config", "core.pager", "cat > "+s.Path("paged"))
+	s.sit(s.repo)
+	noneRan := func(step string) {
+		t.Helper()
+		if testenv.Exists(marker) {
+			t.Errorf("%s ran:\n%s", step, s.Read(marker))
+			s.Must(os.Remove(marker))
+		}
+	}
+	tree := filepath.Join(s.repo, ".claude/worktrees/pr-5-fix")
+	s.Ccmux(s.repo, "spawn", "--detach", "--pr", "5")
+	s.WaitForLaunches("claude", 1)
+	s.Tmux("kill-pane", "-t", "work:1")
+	noneRan("spawn")
+	s.Write(filepath.Join(tree, "new"), "my-notes\n")
+	s.open("worktrees")
+	s.WaitForLine("[ ] pr-5-fix", "1 untracked")
+	noneRan("the list")
+	s.Press("G", "Space", "D", "x")
+	s.WaitFor("Remove 1 worktree?")
+	s.Press("y")
+	s.WaitFor("u brings it back")
+	noneRan("the removal")
+	s.Press("u")
+	s.WaitForLine("[ ] pr-5-fix", "1 untracked")
+	noneRan("undo")
+	s.Press("G", "d")
+	testenv.Eventually(t, "the review", func() bool { return strings.Contains(s.Read(s.Path("paged")), "my-notes") })
+	noneRan("the review")
 }

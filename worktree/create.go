@@ -65,8 +65,9 @@ func createChosen(spec Spec, choice Choice) (Created, error) {
 
 func (c *Created) add() error {
 	args := []string{"-c", "checkout.workers=0", "worktree", "add", "--quiet"}
-	if c.fork != "" { // a relative core.hooksPath would run the fork's own post-checkout
-		args = append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)
+	runner := c.Repo.Git()
+	if c.fork != "" {
+		runner = runner.WithoutHooks()
 	}
 	switch choice := c.Choice; {
 	case choice.Tracks:
@@ -76,7 +77,7 @@ func (c *Created) add() error {
 	default:
 		args = append(args, choice.Path, choice.Branch)
 	}
-	if err := c.Repo.Git().Run(args...); err != nil {
+	if err := runner.Run(args...); err != nil {
 		return err
 	}
 	checkout, err := git.Locate(c.Path)

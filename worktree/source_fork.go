@@ -53,20 +53,15 @@ func (s Source) recordFork(tip string) error {
 	})
 }
 
-// forkFile lies in a worktree's git directory, so no rebase, rename or switch of branch gets rid of it.
-const forkFile = "ccmux-fork"
-
 // FromFork reports whether a checkout holds a stranger's pull request, and so
 // gets no set-up. One that ccmux did not make is known only after Vet.
-func FromFork(checkout git.Checkout) bool {
-	return checkout.GitDir != "" && present(filepath.Join(checkout.GitDir, forkFile))
-}
+func FromFork(checkout git.Checkout) bool { return checkout.Fork() != "" }
 
 func markFork(checkout git.Checkout, url string) error {
 	if url == "" || checkout.GitDir == checkout.Repo.CommonDir { // the main checkout only ever visits one
 		return nil
 	}
-	return os.WriteFile(filepath.Join(checkout.GitDir, forkFile), []byte(url+"\n"), 0o644)
+	return os.WriteFile(filepath.Join(checkout.GitDir, git.ForkFile), []byte(url+"\n"), 0o644)
 }
 
 // UntrustedError stops an agent from starting in a fork's tree that changes
@@ -107,7 +102,7 @@ func Vet(checkout git.Checkout) error {
 		return nil
 	}
 	forks, err := forksFile(checkout.Repo).Load()
-	marked := readLine(filepath.Join(checkout.GitDir, forkFile))
+	marked := checkout.Fork()
 	if err != nil || len(forks) == 0 && marked == "" {
 		return err
 	}

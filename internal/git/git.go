@@ -23,6 +23,7 @@ type Runner struct {
 	stdin    string
 	stdout   io.Writer
 	deadline time.Duration
+	hookless bool
 }
 
 // In returns a Runner for dir.
@@ -49,6 +50,13 @@ func (r Runner) Into(w io.Writer) Runner {
 // Deadline bounds a call that may use the network.
 func (r Runner) Deadline(d time.Duration) Runner {
 	r.deadline = d
+	return r
+}
+
+// WithoutHooks is for a stranger's files, among which a relative core.hooksPath
+// or core.fsmonitor would find the program to run.
+func (r Runner) WithoutHooks() Runner {
+	r.hookless = true
 	return r
 }
 
@@ -157,6 +165,9 @@ func (r Runner) Attached(args ...string) error {
 
 func (r Runner) command(ctx context.Context, args []string) *exec.Cmd {
 	shared := []string{"-C", r.dir, "-c", "submodule.recurse=false", "-c", "diff.autoRefreshIndex=false"}
+	if r.hookless {
+		shared = append(shared, "-c", "core.hooksPath="+os.DevNull, "-c", "core.fsmonitor=false")
+	}
 	cmd := exec.CommandContext(ctx, "git", append(shared, args...)...)
 	cmd.Env = slices.Concat(WithoutRepoVariables(os.Environ()), []string{"GIT_OPTIONAL_LOCKS=0"}, r.env)
 	return cmd

@@ -86,7 +86,22 @@ func (c Checkout) Git() Runner {
 		return c.Repo.Git()
 	}
 	// Should the tree lose its .git file, git must fail, not answer for an enclosing checkout.
-	return In(c.Path).Env("GIT_CEILING_DIRECTORIES=" + filepath.Dir(c.Path))
+	runner := In(c.Path).Env("GIT_CEILING_DIRECTORIES=" + filepath.Dir(c.Path))
+	if c.Fork() != "" {
+		return runner.WithoutHooks()
+	}
+	return runner
+}
+
+// ForkFile lies in a worktree's git directory, so no rebase, rename or switch of branch gets rid of it.
+const ForkFile = "ccmux-fork"
+
+// Fork is the URL of the stranger's pull request that the checkout is marked as holding, or "".
+func (c Checkout) Fork() string {
+	if c.GitDir == "" {
+		return ""
+	}
+	return firstLine(filepath.Join(c.GitDir, ForkFile))
 }
 
 // Branch is the name of the branch checked out now, or "" on a detached HEAD.
