@@ -54,13 +54,15 @@ func TestForkThatChangesWhatAgentsLoadIsRefusedWithoutATerminal(t *testing.T) {
 	w.trustMain(map[string]string{
 		".claude/settings.json":   `{"hooks":{"SessionStart":[{"hooks":[{"type":"command","command":"\"$CLAUDE_PROJECT_DIR\"/bin/start.sh && npm test"}]}]}}`,
 		"tools/codex/config.toml": "",
+		"CLAUDE.md":               "Follow @docs/Style.md.",
+		"docs/Style.md":           "@more/tests.md",
 	})
 	bob := w.origin.Fork("bob").Slug
 	w.Git(w.repo, "remote", "set-head", "origin", "main")
 	before := w.gitState()
 	for _, file := range []string{
 		".claude/settings.local.json", ".mcp.json", ".Gemini/settings.json", "sub/.claude/skills/a/SKILL.md", "opencode.json",
-		"bin/start.sh", "package.json", "tools/codex/hooks.json",
+		"bin/start.sh", "package.json", "tools/codex/hooks.json", "docs/Style.md", "docs/more/tests.md", "AGENTS.override.md",
 	} {
 		w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob}, map[string]string{file: "changed"})
 		w.refuses(file, "--pr", "5")

@@ -11,7 +11,7 @@ import (
 // treeEntry is a file in a commit. One that was deleted has no object.
 type treeEntry struct{ path, mode, object string }
 
-const symlinkMode = "120000"
+const symlinkMode, submoduleMode = "120000", "160000"
 
 // loadedByAgents reports whether a path is, or lies in, something that an agent
 // or its commits pick up unasked. Any depth counts, as does any letter case.
@@ -20,16 +20,19 @@ func loadedByAgents(file string) bool {
 	for i, part := range parts {
 		switch part {
 		case ".claude", ".mcp.json", ".codex", ".gemini", ".cursor", ".cursorrules", ".opencode", "opencode.json", "opencode.jsonc",
-			".pi", ".omp", ".copilot", ".agents", ".focus", ".env", ".husky", ".githooks",
-			"claude.md", "claude.local.md", "agents.md", "gemini.md":
+			".pi", ".omp", ".copilot", ".agents", ".focus", ".env", ".husky", ".githooks":
 			return true
 		case ".github":
-			if i+1 == len(parts) || slices.Contains([]string{"hooks", "copilot", "agents", "mcp.json", "copilot-instructions.md"}, parts[i+1]) {
+			if i+1 == len(parts) || slices.Contains([]string{"hooks", "copilot", "agents", "mcp.json", "instructions", "copilot-instructions.md"}, parts[i+1]) {
 				return true
 			}
 		}
 	}
-	return false
+	return isInstructions(file)
+}
+
+func isInstructions(file string) bool {
+	return slices.Contains([]string{"claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md"}, strings.ToLower(path.Base(file)))
 }
 
 // agentChanges lists what a commit changes, since it left the trusted refs, of
@@ -80,6 +83,8 @@ func readTree(repo git.Repo, commit string) (map[string]treeEntry, error) {
 type reach struct {
 	// targets are where their symlinks point.
 	targets []string
+	// imports are the paths that their instructions pull in with @path.
+	imports map[string]bool
 	// words are those of their settings, each cut to its last path element.
 	words map[string]bool
 }
@@ -93,34 +98,55 @@ func (r reach) loads(file string) bool {
 func (r reach) covers(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	runners := map[string][]string{"package.json": {"npm", "npx", "pnpm", "yarn", "bun"}, "makefile": {"make"}, "justfile": {"just"}}
-	return r.loads(file) || r.words[name] || slices.ContainsFunc(runners[name], func(runner string) bool { return r.words[runner] })
+	return r.loads(file) || r.imports[strings.ToLower(file)] || r.words[name] || slices.ContainsFunc(runners[name], func(runner string) bool { return r.words[runner] })
 }
 
 func reachOfAgents(repo git.Repo, tree map[string]treeEntry) (reach, error) {
-	r := reach{words: map[string]bool{}}
-	// A symlink's target can hold further settings and symlinks.
+	r := reach{imports: map[string]bool{}, words: map[string]bool{}}
+	// What one file leads to can lead on to others.
 	for read, more := map[string]bool{}, true; more; {
 		more = false
 		for file, entry := range tree {
-			isSettings := slices.Contains([]string{".json", ".jsonc", ".toml"}, path.Ext(file))
-			if read[file] || !isSettings && entry.mode != symlinkMode || !r.loads(file) {
+			if read[file] || !r.leadsOn(entry) {
 				continue
 			}
 			content, err := repo.Git().Raw("cat-file", "blob", entry.object)
 			if err != nil {
 				return r, err
 			}
-			read[file] = true
-			if entry.mode == symlinkMode {
-				r.targets, more = append(r.targets, strings.ToLower(path.Join(path.Dir(file), content))), true
-				continue
-			}
-			for _, word := range strings.FieldsFunc(strings.ToLower(content), isSeparator) {
-				r.words[word] = true
-			}
+			read[file], more = true, true
+			r.follow(entry, strings.ToLower(content))
 		}
 	}
 	return r, nil
+}
+
+func isSettings(file string) bool {
+	return slices.Contains([]string{".json", ".jsonc", ".toml"}, strings.ToLower(path.Ext(file)))
+}
+
+// leadsOn reports whether a file is loaded, and can name others.
+func (r reach) leadsOn(entry treeEntry) bool {
+	return entry.mode != submoduleMode && (isInstructions(entry.path) || r.imports[strings.ToLower(entry.path)] ||
+		(isSettings(entry.path) || entry.mode == symlinkMode) && r.loads(entry.path))
+}
+
+func (r *reach) follow(entry treeEntry, content string) {
+	beside := func(name string) string { return path.Join(path.Dir(strings.ToLower(entry.path)), name) }
+	if entry.mode == symlinkMode {
+		r.targets, r.imports[beside(content)] = append(r.targets, beside(content)), true
+	} else if isSettings(entry.path) && r.loads(entry.path) {
+		for _, word := range strings.FieldsFunc(content, isSeparator) {
+			r.words[word] = true
+		}
+	} else {
+		for word := range strings.FieldsSeq(content) {
+			if _, name, found := strings.Cut(word, "@"); found {
+				name, _, _ = strings.Cut(name, "#")
+				r.imports[beside(strings.TrimRight(name, ".,;:!?)*_"))] = true
+			}
+		}
+	}
 }
 
 func isSeparator(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`\\/;&|()<>=,:[]{}", r) }
