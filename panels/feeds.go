@@ -116,9 +116,3 @@ func (r *repoState) prOf(w worktree.Worktree) (github.PR, bool) {
 	}
 	return open, isOpen
 }
-
-// offGitHub reports whether a repository has nothing to do with GitHub, which is no failure.
-func (r *repoState) offGitHub() bool {
-	problem := r.work.Problem
-	return problem != nil && (problem.Kind == github.NoRemote || problem.Kind == github.LocalOnly || problem.Kind == github.UnknownHost)
-}

@@ -25,7 +25,7 @@ func (v *prsView) count() string {
 	total, count := 0, ""
 	for _, r := range v.scope {
 		switch {
-		case r.offGitHub():
+		case r.work.OffGitHub():
 			continue
 		case r.work.At.IsZero() && r.work.Problem != nil:
 			return "?"

@@ -23,6 +23,23 @@ type statuses struct {
 	mutex  sync.Mutex
 	last   map[string]status
 	asking map[string]*sync.Mutex
+	// pausedUntil keeps a thousand gits from crowding out the user's typing.
+	pausedUntil time.Time
+}
+
+// typingGap is longer than the time between two keys of a word.
+const typingGap = 300 * time.Millisecond
+
+func (s *statuses) pause() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.pausedUntil = time.Now().Add(typingGap)
+}
+
+func (s *statuses) pauseLeft() time.Duration {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return time.Until(s.pausedUntil)
 }
 
 func (s *statuses) known(path string) (status, bool) {
@@ -34,6 +51,9 @@ func (s *statuses) known(path string) (status, bool) {
 
 // read asks git, unless an answer was begun since the given time.
 func (s *statuses) read(checkout git.Checkout, since time.Time) status {
+	for s.pauseLeft() > 0 {
+		time.Sleep(s.pauseLeft())
+	}
 	turn := s.turnFor(checkout.Path)
 	turn.Lock()
 	defer turn.Unlock()

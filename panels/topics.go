@@ -3,6 +3,7 @@ package panels
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"ccmux/agent/spawn"
@@ -86,9 +87,9 @@ func (t topic) row(width int, withBranch bool) ui.Row[topic] {
 			ui.Dim.Text(number), ui.ChecksMark(t.Checks), ui.Plain.Text(t.Title), ui.ReviewMark(*t.PR),
 			branch, cut(ui.Dim.Text(t.Author), widestAuthor+stretch/2), where, ui.Dim.Text(text.Age(t.Updated)),
 		},
-		// Scattered letters would match almost any title, and leave the counts meaningless.
-		Search: number + " " + t.branch(),
-		Body:   t.Title + "\n" + t.Author + "\n" + holder.Name + "\n" + ui.ReviewMark(*t.PR).String() + "\n" + string(t.Checks),
+		// Scattered letters would match almost any title or long branch, and leave the counts meaningless.
+		Search: number,
+		Body:   strings.Join([]string{t.Title, t.branch(), t.Author, holder.Name, ui.ReviewMark(*t.PR).String(), string(t.Checks)}, "\n"),
 	}
 }
 
@@ -127,7 +128,7 @@ func (p *topicsPage) build(width int, empty string, rowsOf func(*repoState) []ui
 	for _, r := range p.scope {
 		var remark ui.Text
 		switch {
-		case r.offGitHub() && len(p.scope) > 1:
+		case r.work.OffGitHub() && len(p.scope) > 1:
 			remark = ui.Dim.Text("not on GitHub: " + string(r.work.Problem.Kind))
 		case r.work.Problem != nil:
 			p.notice(r, ui.Warn, r.work.Notice())

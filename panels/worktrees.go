@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gdamore/tcell/v2"
+
 	"ccmux/panels/ui"
 	"ccmux/prune"
 	"ccmux/worktree"
@@ -67,6 +69,14 @@ func (v *worktreesView) Draw(c ui.Canvas) {
 	}
 	v.draw(c, v.tally(), 3, v.details)
 	v.secondPass()
+}
+
+func (v *worktreesView) Type(event *tcell.EventKey) bool {
+	taken := v.List.Type(event)
+	if taken {
+		v.statuses.pause()
+	}
+	return taken
 }
 
 // secondPass starts what is slow, once the rows are on screen.

@@ -15,7 +15,7 @@ import (
 func treeColumns() []ui.Column {
 	return []ui.Column{
 		{}, // the agent's glyph, or the box that selects
-		{Name: true, Tight: true},
+		{Name: true, Tight: true, Spill: 26},
 		{Drop: 2},              // branch, where it is not the name
 		{Drop: 5},              // ahead and behind
 		{Drop: 7},              // uncommitted
@@ -60,7 +60,7 @@ func (v *worktreesView) noticesOf(r *repoState) {
 	if r.planErr != nil {
 		v.notice(r, ui.Bad, "Which worktrees are finished is unknown: "+r.planErr.Error())
 	}
-	if r.work.Problem != nil && !r.offGitHub() {
+	if r.work.Problem != nil && !r.work.OffGitHub() {
 		v.notice(r, ui.Warn, r.work.Notice())
 	}
 	for _, note := range r.notes {
@@ -82,16 +82,13 @@ func (v *worktreesView) row(t tree) ui.Row[tree] {
 	notes := v.notesOn(t)
 	return ui.Row[tree]{ID: t.Path, Value: t,
 		Cells: []ui.Text{
-			mark, v.nameOf(t), cut(ui.Dim.Text(t.otherBranch()), v.width/5), t.distance(), t.uncommitted(),
+			mark, ui.Plain.Text(t.Name), cut(ui.Dim.Text(t.otherBranch()), v.width/5), t.distance(), t.uncommitted(),
 			ui.PRMark(pr), ui.ReviewMark(pr), notes, ui.Dim.Text(text.Age(t.Changed)),
 		},
 		Search: t.Name + " " + t.otherBranch(),
 		Body:   ui.Join("\n", ui.Plain.Text(t.Repo.Name()), t.uncommitted(), ui.PRMark(pr), ui.Plain.Text(pr.Title), notes).String(),
 	}
 }
-
-// nameOf keeps one very long name from pushing every other column off the screen.
-func (v *worktreesView) nameOf(t tree) ui.Text { return cut(ui.Plain.Text(t.Name), max(v.width/3, 26)) }
 
 // notesOn is what a row that is not removable says after its pull request, the most pressing first.
 func (v *worktreesView) notesOn(t tree) ui.Text {
@@ -158,7 +155,7 @@ func (v *worktreesView) removableRow(t tree) ui.Row[tree] {
 		box = ui.Accent.Text("[x]")
 	}
 	cells := make([]ui.Text, len(treeColumns()))
-	cells[0], cells[1], cells[len(cells)-1] = box, v.nameOf(t), ui.Dim.Text(text.Age(t.Changed))
+	cells[0], cells[1], cells[len(cells)-1] = box, ui.Plain.Text(t.Name), ui.Dim.Text(text.Age(t.Changed))
 	note := t.removalNote()
 	return ui.Row[tree]{ID: t.Path, Value: t, Cells: cells, Note: note, Search: t.Name + " " + t.otherBranch(), Body: t.Repo.Name() + "\nremovable\n" + note.String()}
 }

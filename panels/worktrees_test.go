@@ -190,18 +190,21 @@ func TestOutsideARepositoryEachPanelSaysSo(t *testing.T) {
 	s.WaitFor("Sources", "There is no repository to show")
 }
 
-func TestLongNamesLeaveRoomForTheOtherColumns(t *testing.T) {
+func TestLongNameStaysWholeAndCostsNoOtherRowAColumn(t *testing.T) {
 	s := newShop(t)
-	const long = "issue-1234-make-the-checkout-page-remember-the-last-step-of-the-form"
+	const long = "issue-1234-make-the-checkout-remember-it"
 	tree := s.proposed(long, testenv.PR{Number: 1300, Title: "Remember the last step of the checkout form", Author: "a-long-login", Checks: "PENDING", Review: "APPROVED"})
 	s.Write(filepath.Join(tree, "new"), "")
 	s.Write(filepath.Join(tree, long), "edited")
+	short := s.proposed("short", testenv.PR{Number: 9, Checks: "SUCCESS"})
 	s.sit(s.repo)
 	s.Window("work", tree, "claude", "--", "@hold on")
+	s.Window("work", short, "claude", "--", "@hold on")
 	s.open("worktrees")
-	s.WaitForLine("◐ issue-1234-make", "↑1", "2 changes", "#1300 •", "claude working")
+	s.WaitForLine("◐ " + long + "  ↑1  2 changes  #1300 •")
+	s.WaitForLine("◐ short", "↑1", "#9 ✓", "claude working")
 	s.Click(2, 20, 3)
-	s.WaitFor("Review the branch", "Pin or unpin", "1 modified, 1 untracked")
+	s.WaitFor("Review the branch", "Pin or unpin", "1 untracked")
 	s.lacks("Remove")
 	s.Press("q", "l")
 	s.WaitForLine("#1300 •", "Remember the last", "approved", "◐ issue-1234", "a-long")

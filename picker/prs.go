@@ -1,6 +1,9 @@
 package picker
 
 import (
+	"context"
+	"slices"
+
 	"ccmux/agent/session"
 	"ccmux/internal/git"
 	"ccmux/internal/github"
@@ -13,7 +16,7 @@ type branchPRs = github.Cached[map[string]github.PR]
 // pullRequests holds each branch's pull request, by the repository's common directory.
 type pullRequests struct {
 	answers   map[string]branchPRs
-	following map[string]bool
+	following map[string]context.CancelFunc
 }
 
 func (p *pullRequests) of(s session.Session) github.PR {
@@ -23,27 +26,31 @@ func (p *pullRequests) of(s session.Session) github.PR {
 // remark says on a heading why its rows' pull requests are missing or old. A repository that is not on GitHub has none to miss.
 func (p *pullRequests) remark(repo git.Repo) ui.Text {
 	answer := p.answers[repo.CommonDir]
-	if answer.Problem == nil {
-		return nil
-	}
-	switch kind := answer.Problem.Kind; {
-	case kind == github.NoRemote, kind == github.LocalOnly, kind == github.UnknownHost:
+	switch {
+	case answer.Problem == nil, answer.OffGitHub():
 		return nil
 	case answer.At.IsZero():
-		return ui.Dim.Text("PRs unknown: " + string(kind))
+		return ui.Dim.Text("PRs unknown: " + string(answer.Problem.Kind))
 	default:
-		return ui.Dim.Text("PRs as of " + text.Age(answer.At) + " ago: " + string(kind))
+		return ui.Dim.Text("PRs as of " + text.Age(answer.At) + " ago: " + string(answer.Problem.Kind))
 	}
 }
 
-// followPRs keeps the answers fresh for as long as the view is shown.
+// followPRs keeps the answers fresh for as long as the view is shown and the repository has a session.
 func (v *sessions) followPRs() {
-	for _, repo := range v.host.Snapshot.Repos() {
-		if v.prs.following[repo.CommonDir] {
+	repos := v.host.Snapshot.Repos()
+	for dir, stop := range v.prs.following {
+		if !slices.ContainsFunc(repos, func(repo git.Repo) bool { return repo.CommonDir == dir }) {
+			stop()
+			delete(v.prs.following, dir)
+		}
+	}
+	for _, repo := range repos {
+		if v.prs.following[repo.CommonDir] != nil {
 			continue
 		}
-		v.prs.following[repo.CommonDir] = true
-		shown := v.shown
+		shown, stop := context.WithCancel(v.shown)
+		v.prs.following[repo.CommonDir] = stop
 		watch := func() {
 			github.BranchPRs(repo).Watch(shown, func(answer branchPRs) {
 				v.host.Post(func() {

@@ -63,7 +63,7 @@ func (v *sessions) Tab() ui.Tab {
 
 func (v *sessions) Show(shown context.Context) {
 	v.shown = shown
-	v.prs.following = map[string]bool{}
+	v.prs.following = map[string]context.CancelFunc{}
 	v.preview.stop()
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"ccmux/internal/git"
@@ -46,6 +47,11 @@ func (c Cached[T]) Notice() string {
 		return "asking GitHub…"
 	}
 	return ""
+}
+
+// OffGitHub reports whether the repository has nothing to do with GitHub, which is no failure.
+func (c Cached[T]) OffGitHub() bool {
+	return c.Problem != nil && slices.Contains([]Kind{NoRemote, LocalOnly, UnknownHost}, c.Problem.Kind)
 }
 
 func (c Cached[T]) isDue() bool {

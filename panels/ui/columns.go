@@ -7,6 +7,9 @@ import "slices"
 type Column struct {
 	// Name marks the column that is cut last, once all that can go have gone.
 	Name bool
+	// Spill, if set, is the most that the Name column takes, or a third of the room if that is more.
+	// A longer name stays whole and pushes its own row's cells along, so no other row loses a column.
+	Spill int
 	// Flex marks the column that takes the spare room, and may shrink to this width before others go.
 	Flex int
 	// Drop is the order in which columns go: 1 first, 0 never.
@@ -17,6 +20,13 @@ type Column struct {
 	Right bool
 	// Tight puts one space before it, not two.
 	Tight bool
+}
+
+func (c Column) gap() int {
+	if c.Tight {
+		return 1
+	}
+	return 2
 }
 
 // measure is what a column's cells need.
@@ -53,7 +63,9 @@ type layout struct {
 func layOut(columns []Column, measures []measure, room int) layout {
 	l := layout{columns: columns, starts: make([]int, len(columns)), widths: make([]int, len(columns))}
 	for i, m := range measures {
-		l.widths[i] = m.width
+		if l.widths[i] = m.width; columns[i].Spill > 0 {
+			l.widths[i] = min(m.width, max(columns[i].Spill, room/3))
+		}
 	}
 	for i, column := range columns {
 		if column.Same && !measures[i].varies && l.place() > room {
@@ -85,12 +97,8 @@ func layOut(columns []Column, measures []measure, room int) layout {
 func (l layout) place() int {
 	x := 0
 	for i, width := range l.widths {
-		switch {
-		case width == 0 || x == 0:
-		case l.columns[i].Tight:
-			x++
-		default:
-			x += 2
+		if width > 0 && x > 0 {
+			x += l.columns[i].gap()
 		}
 		l.starts[i] = x
 		x += width
@@ -113,19 +121,25 @@ func (l layout) dropOne() bool {
 
 // draw writes one row's cells, and its note in the room after its name.
 func (l layout) draw(c Canvas, cells []Text, note Text) {
-	noteStart, noteEnd := 0, c.Width
+	end, noteStart, noteEnd := 0, 0, c.Width
 	for i, cell := range cells[:min(len(cells), len(l.columns))] {
 		if l.widths[i] == 0 || len(cell) == 0 {
 			continue
 		}
-		cell = cell.Cut(l.widths[i])
+		if l.columns[i].Spill == 0 {
+			cell = cell.Cut(l.widths[i])
+		}
 		x := l.starts[i]
 		if l.columns[i].Right {
 			x += l.widths[i] - cell.Width()
 		}
+		if end > 0 {
+			x = max(x, end+l.columns[i].gap())
+		}
+		cell = cell.Cut(c.Width - x)
 		c.Print(x, 0, cell)
-		if l.columns[i].Name {
-			noteStart = x + l.widths[i] + 2
+		if end = x + cell.Width(); l.columns[i].Name {
+			noteStart = max(x+l.widths[i], end) + 2
 		} else if noteStart > 0 {
 			noteEnd = min(noteEnd, x-2)
 		}
