@@ -44,7 +44,7 @@ func (e *entry) recast() {
 
 func (e *entry) recastCodex() {
 	event := e.Payload
-	e.Message.Content = append(event.Item.Content, block{Type: "text", Text: event.Message})
+	e.Message.Content = append(content{{Text: event.Message}}, event.Item.Content...)
 	switch {
 	case event.Type == "turn_aborted":
 		e.Type, e.aborted = "user", true

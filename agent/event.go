@@ -38,7 +38,6 @@ type Event struct {
 	Message      string                          `json:"message"`
 	Details      struct{ Title, Command string } `json:"details"`
 
-	Reply string `json:"last_assistant_message"`
 	// Continued means that a hook has already kept this turn from stopping.
 	Continued bool `json:"stop_hook_active"`
 	// Background lists the tasks that go on after a stop.
@@ -50,13 +49,12 @@ func ReadEvent(in io.Reader) (Event, error) {
 	var e struct {
 		Event
 		CursorConversation string `json:"conversation_id"`
-		GeminiReply        string `json:"prompt_response"`
 	}
 	err := json.NewDecoder(io.LimitReader(in, longestEvent)).Decode(&e)
 	if usable(err) {
 		err = nil
 	}
-	e.Conversation, e.Reply = cmp.Or(e.Conversation, e.CursorConversation), cmp.Or(e.Reply, e.GeminiReply)
+	e.Conversation = cmp.Or(e.Conversation, e.CursorConversation)
 	return e.Event, err
 }
 

@@ -84,6 +84,7 @@ func TestPendingToolIsTheEarliestCallWithoutAResult(t *testing.T) {
 	}{
 		{[]string{called("1", "a"), called("2", "b")}, "Bash: a"},
 		{[]string{called("1", "a"), called("2", "b"), returned("1", "")}, "Bash: b"},
+		{[]string{called("1", "a"), called("2", "b"), returned("2", "")}, "Bash: a"},
 		{[]string{called("1", "a"), returned("1", ""), said("done")}, ""},
 		{[]string{called("1", "a"), asked("never mind")}, ""},
 	} {

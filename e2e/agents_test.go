@@ -125,6 +125,15 @@ func TestRealAgentsWithHooks(t *testing.T) {
 	})
 }
 
+func TestAnUntriedAgentSaysSo(t *testing.T) {
+	f := robotFleet(t, "")
+	f.Script("copilot", hookedAgent)
+	started := f.spawn("copilot", "--prompt", "hello")
+	f.has(strings.Join(started.Notes, "\n"), "untried with copilot")
+	f.Pane(started.Pane).WaitFor("started with: --interactive=hello")
+	f.equal("agent", f.shows(started.Pane, "unknown").Agent, "copilot")
+}
+
 func TestRealAgentsWithoutHooks(t *testing.T) {
 	eachClient(t, func(c client) {
 		pane := c.spawn(c.name, "--prompt", "@hold first").Pane

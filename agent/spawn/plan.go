@@ -56,6 +56,9 @@ func prepareIn(environ []string, request Request) (*plan, error) {
 		p.launch.Env = withClaudeDir(p.launch.Env, p.Fork.ClaudeDir)
 	}
 	p.launch.Agent, p.result.Agent, p.result.Notes = a.Name, a.Name, slices.Clone(p.cfg.Warnings)
+	if a.Untried {
+		p.result.Notes = append(p.result.Notes, fmt.Sprintf("ccmux is untried with %s; if it misbehaves, adjust [agents.%[1]s] in the settings", a.Name))
+	}
 	p.launch.Argv, err = p.argv(a)
 	return p, err
 }
