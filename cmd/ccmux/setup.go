@@ -18,9 +18,9 @@ func setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Install, report or remove ccmux's hooks in the agents' settings",
-		Long: "Setup installs hooks for each agent that is on this machine. They send notifications, keep\n" +
-			"sessions on record for resurrect, and tell ccmux the conversations of agents other than Claude Code.\n" +
-			"The rest of each file stays as it is.",
+		Long: "Setup installs hooks for each agent that is on this machine. They send\n" +
+			"notifications, keep sessions on record for resurrect, and tell ccmux the\n" +
+			"conversations of agents other than Claude Code. The rest of each file stays.",
 		Example: "  ccmux setup\n  ccmux setup --status\n  ccmux setup --agent codex --uninstall",
 		RunE: func(*cobra.Command, []string) error {
 			cfg, err := settings()
