@@ -81,6 +81,9 @@ func whyNotAlone(t tree) string {
 	if why := whyKept(t); why != "" || !t.work().Dirty() {
 		return why
 	}
+	if t.offer().allowDirty { // a second D would leave the work out again
+		return t.Name + " is not selected; space selects it."
+	}
 	return t.Name + " has uncommitted work; space selects it, and D includes that work."
 }
 

@@ -133,13 +133,14 @@ func (r reach) leadsOn(entry treeEntry) bool {
 
 func (r *reach) follow(entry treeEntry, content string) {
 	beside := func(name string) string { return path.Join(path.Dir(strings.ToLower(entry.path)), name) }
-	if entry.mode == symlinkMode {
+	switch {
+	case entry.mode == symlinkMode:
 		r.targets, r.imports[beside(content)] = append(r.targets, beside(content)), true
-	} else if isSettings(entry.path) && r.loads(entry.path) {
+	case isSettings(entry.path) && r.loads(entry.path):
 		for _, word := range strings.FieldsFunc(content, isSeparator) {
 			r.words[word] = true
 		}
-	} else {
+	default:
 		for word := range strings.FieldsSeq(content) {
 			if _, name, found := strings.Cut(word, "@"); found {
 				name, _, _ = strings.Cut(name, "#")
