@@ -86,7 +86,7 @@ func TestMoveWhoseJournalCannotBeWrittenChangesNothing(t *testing.T) {
 func TestMoveRidesOutTheClosingOfItsPopup(t *testing.T) {
 	t.Parallel()
 	w := newMoveWorld(t)
-	w.moveWithGit(`case "$*" in *cat-file*) kill -HUP $ccmux; esac`)
+	w.moveWithGit(`case "$*" in *cat-file*) kill -TERM $ccmux; kill -HUP $ccmux; esac`)
 	w.wantMoved()
 }
 

@@ -111,6 +111,16 @@ func TestDiskThatFillsBeforeEachGitCallOfARemovalLosesNothing(t *testing.T) {
 	})
 }
 
+func TestRemovalRidesOutTheClosingOfItsPopup(t *testing.T) {
+	t.Parallel()
+	w := newRemovalWorld(t)
+	result, _ := w.pruneWithGit(`case "$*" in *fast-import*) kill -TERM $ccmux; kill -HUP $ccmux; esac`)
+	if !strings.Contains(result.Stdout, "Removed fix and its branch") {
+		t.Fatalf("it did not finish: %+v", result)
+	}
+	w.wantNothingLost(result)
+}
+
 func TestRemovalWhoseDecisionCannotBeJournalledPutsTheWorktreeBack(t *testing.T) {
 	t.Parallel()
 	w := newRemovalWorld(t)

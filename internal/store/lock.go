@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"sync"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -50,42 +47,4 @@ func TryLock(path string) (unlock func(), err error) {
 
 func openLock(path string) (*flock.Flock, error) {
 	return flock.New(path), os.MkdirAll(filepath.Dir(path), 0o700)
-}
-
-var changes struct {
-	sync.Mutex
-	running int
-	// settled is closed when running next falls to zero.
-	settled chan struct{}
-	hangups chan os.Signal
-}
-
-// RideOut keeps the process alive through the loss of its terminal, as when a
-// popup closes, until done is called.
-func RideOut() (done func()) {
-	changes.Lock()
-	defer changes.Unlock()
-	if changes.running++; changes.running == 1 {
-		changes.settled = make(chan struct{})
-		changes.hangups = make(chan os.Signal, 1)
-		signal.Notify(changes.hangups, syscall.SIGHUP, syscall.SIGPIPE)
-	}
-	return sync.OnceFunc(func() {
-		changes.Lock()
-		defer changes.Unlock()
-		if changes.running--; changes.running == 0 {
-			signal.Stop(changes.hangups)
-			close(changes.settled)
-		}
-	})
-}
-
-// Settle waits for every RideOut to end. The program calls it before it exits.
-func Settle() {
-	changes.Lock()
-	settled := changes.settled
-	changes.Unlock()
-	if settled != nil {
-		<-settled
-	}
 }

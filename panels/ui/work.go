@@ -9,7 +9,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
-	"syscall"
 
 	"ccmux/internal/store"
 )
@@ -91,13 +90,11 @@ func Load[T any](h *Host, read func() (T, error), done func(T, error)) {
 // doing, and what it passes to progress. It runs to its end even if the host
 // or its popup closes; done's toasts and held messages then go to tmux's status line.
 func (h *Host) Change(doing string, alter func(progress func(string)) error, done func(error)) {
-	c, settled := &change{doing: doing}, store.RideOut()
+	c, settled := &change{doing: doing}, store.RideOutThen(func() { h.Post(h.Quit) })
 	h.changes = append(h.changes, c)
 	h.running.Add(1)
-	altered := h.closeOnTerm()
 	h.Go(func() {
 		defer h.running.Done()
-		defer altered()
 		err := errors.New("it was interrupted")
 		defer func() {
 			h.Post(func() {
@@ -110,21 +107,6 @@ func (h *Host) Change(doing string, alter func(progress func(string)) error, don
 		}()
 		err = alter(func(step string) { h.Post(func() { c.doing = step }) })
 	})
-}
-
-// closeOnTerm makes SIGTERM close the host, and not end the process, until stop is called. tmux sends it to a popup that it closes.
-func (h *Host) closeOnTerm() (stop func()) {
-	terms := make(chan os.Signal, 1)
-	signal.Notify(terms, syscall.SIGTERM)
-	go func() {
-		for range terms {
-			h.Post(h.Quit)
-		}
-	}()
-	return func() {
-		signal.Stop(terms)
-		close(terms)
-	}
 }
 
 func (h *Host) finishChanges() {
