@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 )
 
@@ -130,7 +131,8 @@ func LastTurns(path string, n int) ([]Turn, error) {
 }
 
 func openTranscript(path string) (*os.File, int64, error) {
-	file, err := os.Open(path)
+	// The flag means nothing to a file, but spares the four system calls with which Go would set and clear it.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -66,6 +66,21 @@ func TestF54AgentsAreFoundHoweverTheyWereStarted(t *testing.T) {
 	f.equal("sessions", len(f.rows()), len(panes))
 }
 
+func TestAgentsAreFoundOnANestedTerminalAndUnderAServerInTheForeground(t *testing.T) {
+	script := testenv.Need(t, "script")
+	f := scriptedFleet(t)
+	f.KillServer()
+	server := f.Command(f.Home, "tmux", "-D")
+	f.Must(server.Start())
+	t.Cleanup(func() { _ = server.Process.Kill(); _ = server.Wait() })
+	testenv.Eventually(t, "the server to listen", func() bool { return f.Try(f.Home, "tmux", "list-sessions").Code == 0 })
+	f.Session("work", f.repo)
+	f.reaches(f.byHand(f.repo, script+" -qc claude /dev/null"), "idle")
+
+	f.KillServer()
+	f.has(f.ccmux("resurrect", "--dry-run"), "claude in ~/shop")
+}
+
 func TestEachClientsOwnConfigDirIsRead(t *testing.T) {
 	f := scriptedFleet(t)
 	other := f.Path("other account")

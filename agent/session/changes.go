@@ -37,7 +37,7 @@ func (w *watcher) stampFiles() []fileStamp {
 // processesChanged reports whether one in a pane has come or gone.
 func (w *watcher) processesChanged() bool {
 	before := w.inPanes()
-	table, err := w.table.Refresh()
+	table, err := proc.OnTerminals(w.table, w.server.PID)
 	w.table = table
 	return err != nil || !slices.Equal(before, w.inPanes())
 }

@@ -20,22 +20,18 @@ func MarkMoves() error {
 	return tmuxctl.MarkMoves()
 }
 
-// flagDone marks the idle sessions that have worked since they were last
-// looked at. A pane that a client shows is being looked at now.
-func (s *Snapshot) flagDone() {
-	for i := range s.Sessions {
-		session := &s.Sessions[i]
-		pane := session.Pane
-		// The marks fail only if the pane has just gone.
-		switch {
-		case session.State == agent.Idle && session.hasUnseenResult():
-			if session.Done = !pane.Watched; pane.Watched {
-				_ = tmuxctl.MarkLooked(pane.ID)
-			}
-		case session.State == agent.Working && !session.reported && pane.Unseen != session.ID:
-			// With no transcript to date the work, having seen it is the only evidence.
-			_ = tmuxctl.MarkUnseen(pane.ID, session.ID)
+// flagDone marks an idle session that has worked since it was last looked at.
+// A pane that a client shows is being looked at now.
+func (s *Session) flagDone() {
+	// The marks fail only if the pane has just gone.
+	switch {
+	case s.State == agent.Idle && s.hasUnseenResult():
+		if s.Done = !s.Pane.Watched; s.Pane.Watched {
+			_ = tmuxctl.MarkLooked(s.Pane.ID)
 		}
+	case s.State == agent.Working && !s.reported && s.Pane.Unseen != s.ID:
+		// With no transcript to date the work, having seen it is the only evidence.
+		_ = tmuxctl.MarkUnseen(s.Pane.ID, s.ID)
 	}
 }
 

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -15,8 +16,7 @@ import (
 // occupant is a process on a terminal, with what has been learnt about it.
 type occupant struct {
 	identified bool
-	agent      agent.Agent
-	isAgent    bool
+	agent      *agent.Agent // nil for any other program
 	headless   bool
 	flags      []string
 	resumed    string
@@ -37,17 +37,18 @@ type identity struct {
 func identify(p proc.Process) identity { return identity{p.PID, p.Start, p.Name} }
 
 // occupantOf learns who a process is, once, and reads its state file afresh.
-func (t *tracker) occupantOf(p proc.Process) occupant {
-	o := t.occupants[identify(p)]
+func (t *tracker) occupantOf(p proc.Process) *occupant {
+	o := cmp.Or(t.occupants[identify(p)], &occupant{})
 	known := o.identified
 	if !known {
 		argv := p.Argv()
 		o.identified = len(argv) > 0 // in the middle of an exec it has its new name and no arguments yet
-		o.agent, o.headless, o.isAgent = t.agents.Identify(argv)
-		o.flags, o.resumed = o.agent.FlagsToKeep(argv), o.agent.Resumed(argv)
-		o.claudeDir = t.claudeDir
+		if a, headless, ok := t.agents.Identify(argv); ok {
+			o.agent = &t.agents[slices.IndexFunc(t.agents, func(listed agent.Agent) bool { return listed.Name == a.Name })]
+			o.headless, o.flags, o.resumed, o.claudeDir = headless, a.FlagsToKeep(argv), a.Resumed(argv), t.claudeDir
+		}
 	}
-	if o.isAgent && o.agent.KeepsClaudeFiles() && !o.headless {
+	if o.agent != nil && o.agent.KeepsClaudeFiles() && !o.headless {
 		o.readStatus(p)
 		if !o.hasStatus && !known {
 			o.claudeDir = claudeDirOf(p)
@@ -81,7 +82,7 @@ func claudeDirOf(p proc.Process) string {
 
 // sighting is an agent among the processes, before it is matched with a pane.
 type sighting struct {
-	occupant
+	*occupant
 	// chain is its wrappers and itself, outermost first.
 	chain []proc.Process
 	// main is the one that keeps the state file, or else the outermost.
@@ -89,13 +90,13 @@ type sighting struct {
 }
 
 // sight finds the agents at or below a process. What an agent starts is its own affair, even another agent.
-func (t *tracker) sight(p proc.Process, met map[identity]occupant) []sighting {
+func (t *tracker) sight(p proc.Process, met map[identity]*occupant) []sighting {
 	if _, again := met[identify(p)]; again || p.Terminal == 0 {
 		return nil
 	}
 	o := t.occupantOf(p)
 	met[identify(p)] = o
-	if !o.isAgent {
+	if o.agent == nil {
 		var below []sighting
 		for _, child := range t.table.Children(p.PID) {
 			below = append(below, t.sight(child, met)...)
@@ -113,7 +114,7 @@ func (t *tracker) sight(p proc.Process, met map[identity]occupant) []sighting {
 }
 
 // unwrap follows a launcher script down to the program that it runs.
-func (t *tracker) unwrap(s *sighting, met map[identity]occupant) {
+func (t *tracker) unwrap(s *sighting, met map[identity]*occupant) {
 	for _, child := range t.table.Children(s.main.PID) {
 		if child.Terminal != s.main.Terminal {
 			continue

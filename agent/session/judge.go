@@ -14,11 +14,10 @@ func (s Session) onScreen() bool { return !s.reported && s.Foreground && !s.Park
 
 // readScreens gives a state to the sessions that reported none: by title, then by
 // marker and screen. All the screens that are needed are captured in one call.
-func (s *Snapshot) readScreens() {
+func (s *Snapshot) readScreens(sessions []*Session) {
 	var unsure []*Session
 	var panes []string
-	for i := range s.Sessions {
-		session := &s.Sessions[i]
+	for _, session := range sessions {
 		if !session.onScreen() {
 			continue
 		}
@@ -47,18 +46,16 @@ func (s *Snapshot) readScreens() {
 	}
 }
 
-// date gives a time to the states that came without one, where the moment of the change is known.
-func (t *tracker) date(sessions []Session) {
-	for i := range sessions {
-		s := &sessions[i]
-		switch before, known := t.previous[s.ID]; {
-		case s.reported || s.State == agent.Unknown || s.dateByMarker():
-		case s.WaitingFor == startupDialog && !known:
-			s.Since = s.Processes[0].Started()
-		case before.State == s.State:
-			s.Since = before.Since
-		case known:
-			s.Since = time.Now().Round(0)
-		}
+// date gives a time to a state that came without one, where the moment of the change is known. before may be nil.
+func (s *Session) date(before *Session) {
+	switch {
+	case s.reported || s.State == agent.Unknown || s.dateByMarker():
+	case before == nil && s.WaitingFor == startupDialog:
+		s.Since = s.Processes[0].Started()
+	case before == nil:
+	case before.State == s.State:
+		s.Since = before.Since
+	default:
+		s.Since = time.Now().Round(0)
 	}
 }

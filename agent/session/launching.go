@@ -44,18 +44,22 @@ func Await(ctx context.Context, cfg config.Config, ref string, caller tmuxctl.Ca
 
 // Launching stands a session in for each pane whose launcher has no agent yet.
 func (s Snapshot) Launching() Snapshot {
-	var coming Snapshot
+	var coming []*Session
 	for _, pane := range s.Panes {
 		if _, started := s.InPane(pane.ID); started || pane.Dead {
 			continue
 		}
 		if root, ok := settledRoot(pane); ok && isLauncher(root) && !slices.ContainsFunc(s.Processes.Children(root.PID), isUnrecognised) {
 			cwd, _ := root.Cwd()
-			coming.Sessions = append(coming.Sessions, Session{ID: pane.ID, Pane: pane, Cwd: cwd})
+			coming = append(coming, &Session{ID: pane.ID, Pane: pane, Cwd: cwd})
 		}
 	}
-	coming.locate()
-	return coming
+	locate(coming)
+	var standIns Snapshot
+	for _, session := range coming {
+		standIns.Sessions = append(standIns.Sessions, *session)
+	}
+	return standIns
 }
 
 // settledRoot reads a pane's first process. tmux reports a new pane while that is still a copy of the server.

@@ -92,7 +92,7 @@ func (s Snapshot) server() (stamp, bool) {
 const shutdownGrace = 3 * time.Second
 
 // remember brings the record up to date. It keeps a session that has gone until it has been missed for grace.
-func remember(s Snapshot, grace time.Duration) error {
+func remember(s Snapshot, record []Seen, grace time.Duration) error {
 	server, running := s.server()
 	if !running {
 		return nil
@@ -100,12 +100,10 @@ func remember(s Snapshot, grace time.Duration) error {
 	ended := func(seen Seen) bool {
 		return seen.Server == server && time.Since(time.UnixMilli(seen.Missed)) >= grace && !seen.Process.alive()
 	}
-	file := seenFile()
-	record, err := file.Load()
-	if err != nil || slices.Equal(record, s.merge(record, ended)) {
-		return err
+	if slices.Equal(record, s.merge(record, ended)) {
+		return nil
 	}
-	return file.Update(func(record *[]Seen) error {
+	return seenFile().Update(func(record *[]Seen) error {
 		merged := s.merge(*record, ended)
 		// The server may have begun to exit since it was listed, taking its agents along.
 		if len(merged) < len(s.merge(*record, nil)) {

@@ -20,26 +20,37 @@ type Snapshot struct {
 	// come first; the rest keep their places as states change.
 	Sessions []Session
 	// Panes holds every pane, with or without an agent.
-	Panes     []tmuxctl.Pane
+	Panes []tmuxctl.Pane
+	// Processes holds the tmux server and whatever has a terminal.
 	Processes proc.Table
 	// Warnings says what went wrong without spoiling the list.
 	Warnings []string
 }
 
-func arrange(sessions []Session) {
-	waitingGroups := map[string]bool{}
-	for _, s := range sessions {
+// arranged sorts keys, since a Session is too large to be moved about.
+func arranged(sessions []*Session) []Session {
+	type key struct {
+		*Session
+		heading, group string
+	}
+	keys, waitingGroups := make([]key, len(sessions)), map[string]bool{}
+	for i, s := range sessions {
+		keys[i] = key{s, strings.ToLower(s.Group()), s.GroupKey()}
 		if s.State == agent.Waiting {
-			waitingGroups[s.GroupKey()] = true
+			waitingGroups[keys[i].group] = true
 		}
 	}
-	slices.SortStableFunc(sessions, func(a, b Session) int {
-		if a.GroupKey() == b.GroupKey() {
+	slices.SortStableFunc(keys, func(a, b key) int {
+		if a.group == b.group {
 			return cmp.Or(trueFirst(a.State == agent.Waiting, b.State == agent.Waiting), cmp.Compare(a.Processes[0].Start, b.Processes[0].Start))
 		}
-		return cmp.Or(trueFirst(waitingGroups[a.GroupKey()], waitingGroups[b.GroupKey()]),
-			cmp.Compare(strings.ToLower(a.Group()), strings.ToLower(b.Group())), cmp.Compare(a.GroupKey(), b.GroupKey()))
+		return cmp.Or(trueFirst(waitingGroups[a.group], waitingGroups[b.group]), cmp.Compare(a.heading, b.heading), cmp.Compare(a.group, b.group))
 	})
+	sorted := slices.Grow([]Session(nil), len(keys))
+	for _, key := range keys {
+		sorted = append(sorted, *key.Session)
+	}
+	return sorted
 }
 
 func trueFirst(a, b bool) int {
@@ -85,10 +96,10 @@ func first(sessions []Session) (Session, bool) {
 // without those of a worktree nested in it. A session outside any repository
 // counts if it lies under dir. dir must have its symlinks resolved.
 func (s Snapshot) In(dir string) []Session {
-	return s.where(func(session Session) bool {
+	return slices.DeleteFunc(s.Under(dir), func(session Session) bool {
 		// A submodule or nested repository is part of the tree; a linked worktree is a place of its own.
 		linked := session.Checkout.GitDir != session.Checkout.Repo.CommonDir
-		return text.Within(session.Cwd, dir) && (!linked || text.Within(dir, session.Checkout.Path))
+		return linked && !text.Within(dir, session.Checkout.Path)
 	})
 }
 
@@ -99,7 +110,13 @@ func (s Snapshot) Of(repo git.Repo) []Session {
 
 // Under lists every session whose directory is dir or lies beneath it.
 func (s Snapshot) Under(dir string) []Session {
-	return s.where(func(session Session) bool { return text.Within(session.Cwd, dir) })
+	var found []Session
+	for i := range s.Sessions { // asked for every worktree, so it copies only what it finds
+		if text.Within(s.Sessions[i].Cwd, dir) {
+			found = append(found, s.Sessions[i])
+		}
+	}
+	return found
 }
 
 // PaneCwd is the directory that a pane is at: that of its session, else of the

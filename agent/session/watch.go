@@ -145,15 +145,15 @@ func (w *watcher) look(why cause) (fresh bool, err error) {
 		if !w.screensChanged() && why == polled && slices.Equal(stamps, w.stamps) {
 			return false, nil
 		}
-		snapshot := w.join()
+		sessions := w.newReading().inPanes()
 		// Whether a new result counts as seen depends on where the user is now.
-		if relist = slices.ContainsFunc(snapshot.Sessions, w.newlyDone); !relist {
-			w.last = w.judge(snapshot)
+		if relist = slices.ContainsFunc(sessions, w.newlyDone); !relist {
+			w.last = w.judge(sessions)
 		}
 	}
 	if relist {
 		w.listed = now
-		if w.last, err = w.take(); err != nil {
+		if w.last, err = w.take(askForPanes()); err != nil {
 			w.listed = time.Time{}
 		}
 	}
@@ -162,8 +162,9 @@ func (w *watcher) look(why cause) (fresh bool, err error) {
 	return true, err
 }
 
-func (w *watcher) newlyDone(s Session) bool {
-	return s.State == agent.Idle && s.hasUnseenResult() && !w.previous[s.ID].Done
+func (w *watcher) newlyDone(s *Session) bool {
+	before := w.previous[s.ID]
+	return s.State == agent.Idle && s.hasUnseenResult() && (before == nil || !before.Done)
 }
 
 // note does the slower work that can wait until the snapshot has been shown.
@@ -179,7 +180,10 @@ func (w *watcher) note(snapshot Snapshot) {
 	for dir := range dirs {
 		w.follow(agent.StatusDir(dir))
 	}
-	w.recordErr = remember(snapshot, shutdownGrace)
+	record, err := seenFile().Load()
+	if w.recordErr = err; err == nil {
+		w.recordErr = remember(snapshot, record, shutdownGrace)
+	}
 }
 
 // follow is tried at every poll, since a folder of state files appears only with the first client.

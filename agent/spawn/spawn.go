@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"golang.org/x/sync/errgroup"
+
 	"ccmux/agent/session"
 	"ccmux/internal/config"
 	"ccmux/internal/store"
@@ -97,12 +99,11 @@ func (r Result) String() string {
 // may be a *worktree.UntrustedError, which the user can overrule.
 func Start(request Request) (Result, error) {
 	defer store.RideOut()()
+	var site tmuxctl.Site
+	var finding errgroup.Group
+	finding.Go(func() (err error) { site, err = request.Place.Find(); return err })
 	p, err := prepare(request)
-	if err != nil {
-		return Result{}, err
-	}
-	site, err := request.Place.Find()
-	if err != nil {
+	if err = cmp.Or(err, finding.Wait()); err != nil {
 		return Result{}, err
 	}
 	return p.start(at(site))

@@ -17,8 +17,10 @@ const (
 	noDevice = -1
 )
 
-// One call gives every process, so nothing is worth carrying over.
-func scan(Table) ([]Process, error) {
+// One call gives every process, so nothing is worth leaving out.
+func scanTerminals(Table, int) ([]Process, error) { return scan() }
+
+func scan() ([]Process, error) {
 	infos, err := unix.SysctlKinfoProcSlice("kern.proc.all")
 	all := make([]Process, 0, len(infos))
 	for i := range infos {

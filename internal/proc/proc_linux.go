@@ -15,28 +15,63 @@ import (
 // tick is the unit of times in /proc, whatever the kernel's own frequency.
 const tick = 10 * time.Millisecond
 
-func scan(known Table) ([]Process, error) {
+func scan() ([]Process, error) {
+	pids, err := pids()
+	all := make([]Process, 0, len(pids))
+	for _, pid := range pids {
+		if p, ok := Find(pid); ok {
+			all = append(all, p)
+		}
+	}
+	return all, err
+}
+
+// scanTerminals reads each session's leader, and its other members only if the leader has a terminal.
+// Asking for a process's session costs a small fraction of reading it.
+func scanTerminals(known Table, also int) ([]Process, error) {
+	pids, err := pids()
+	var all []Process
+	leaderOf := make([]int, len(pids))
+	// 0 stands for those read already, and for the kernel's own threads.
+	detached := map[int]bool{0: true}
+	for i, pid := range pids {
+		if leader, _ := unix.Getsid(pid); leader != pid && pid != also {
+			leaderOf[i] = leader
+			continue
+		}
+		p, ok := known.Get(pid)
+		if !ok || p.Terminal != 0 {
+			p, ok = Find(pid)
+		}
+		if ok {
+			all, detached[pid] = append(all, p), p.Terminal == 0
+		}
+	}
+	for i, pid := range pids {
+		if !detached[leaderOf[i]] {
+			if p, ok := Find(pid); ok {
+				all = append(all, p)
+			}
+		}
+	}
+	return all, err
+}
+
+func pids() ([]int, error) {
 	dir, err := os.Open("/proc")
 	if err != nil {
 		return nil, err
 	}
 	defer dir.Close()
 	names, err := dir.Readdirnames(-1)
-	all := make([]Process, 0, len(names))
+	pids := make([]int, 0, len(names))
 	for _, name := range names {
-		if name[0] > '9' {
-			continue
-		}
-		pid, _ := strconv.Atoi(name)
-		p, ok := known.Get(pid)
-		if !ok || p.Terminal != 0 {
-			p, ok = Find(pid)
-		}
-		if ok {
-			all = append(all, p)
+		if name[0] <= '9' {
+			pid, _ := strconv.Atoi(name)
+			pids = append(pids, pid)
 		}
 	}
-	return all, err
+	return pids, err
 }
 
 // Find reads one process. A zombie counts as gone.

@@ -13,12 +13,14 @@ type Table struct {
 }
 
 // List reads every process.
-func List() (Table, error) { return Table{}.Refresh() }
+func List() (Table, error) { return tableOf(scan()) }
 
-// Refresh is a cheaper List for a caller that polls and cares only about
-// terminals: a known process that had none may be carried over unread.
-func (t Table) Refresh() (Table, error) {
-	all, err := scan(t)
+// OnTerminals is a cheaper List for a caller that needs only the processes that
+// have a terminal, and the one whose id is also. Any other may be left out, or
+// carried over unread from known.
+func OnTerminals(known Table, also int) (Table, error) { return tableOf(scanTerminals(known, also)) }
+
+func tableOf(all []Process, err error) (Table, error) {
 	if err != nil {
 		return Table{}, fmt.Errorf("list processes: %w", err)
 	}

@@ -23,8 +23,8 @@ func ReadSmall(path string) ([]byte, error) {
 		case errors.Is(err, syscall.EINTR):
 		case err != nil:
 			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
-		case n == 0:
-			return content, nil
+		case len(content)+n < cap(content): // a file gives less than was asked only at its end
+			return content[:len(content)+n], nil
 		default:
 			content = content[:len(content)+n]
 		}
