@@ -16,7 +16,7 @@ func (f *fleet) comesTo(terminal *testenv.Screen, pane string) {
 
 func TestNextGoesRoundTheWaitingSessionsAndThenTheDoneOnes(t *testing.T) {
 	f := scriptedFleet(t)
-	f.loadPlugin()
+	f.LoadPlugin()
 	f.Session("other", f.Home)
 	mine, theirs := f.Attach("work", 80, 24), f.Attach("other", 80, 24)
 	stayed := f.format("other:", "#{pane_id}")
@@ -39,7 +39,7 @@ func TestNextGoesRoundTheWaitingSessionsAndThenTheDoneOnes(t *testing.T) {
 
 func TestDoneLastsUntilTheResultIsLookedAt(t *testing.T) {
 	f := scriptedFleet(t)
-	f.loadPlugin()
+	f.LoadPlugin()
 	terminal := f.Attach("work", 80, 24)
 	row := f.start("done", "--prompt", "one")
 	f.equal("status", f.ccmux("status"), "✓ 1 done")

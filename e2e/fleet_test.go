@@ -3,8 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -154,14 +152,4 @@ func (f *fleet) launchOf(pane string) (found testenv.Launch) {
 		return slices.ContainsFunc(f.WaitForLaunches("claude", 1), func(l testenv.Launch) bool { found = l; return l.PID == pid })
 	})
 	return found
-}
-
-// loadPlugin runs the plugin as a release archive has it, with a binary and no source.
-func (f *fleet) loadPlugin() {
-	plugin := f.Path("plugin", "ccmux.tmux")
-	f.Write(plugin, f.Read("../ccmux.tmux"))
-	f.Must(os.Chmod(plugin, 0o755))
-	f.Must(os.Mkdir(f.Path("plugin", "bin"), 0o755))
-	f.Must(os.Symlink(filepath.Join(f.BinDir, "ccmux"), f.Path("plugin", "bin", "ccmux")))
-	f.Tmux("run-shell", plugin)
 }

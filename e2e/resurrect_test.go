@@ -79,7 +79,7 @@ func TestAShutdownSignalIsNotTheUser(t *testing.T) {
 
 func TestTheRecordIsKeptWithNoViewAndNoCommand(t *testing.T) {
 	f := scriptedFleet(t)
-	f.loadPlugin()
+	f.LoadPlugin()
 	spawned := f.spawn("--worktree", "spawned")
 	f.waitRecorded(spawned.Cwd, true)
 

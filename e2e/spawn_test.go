@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"ccmux/internal/testenv"
+	"ccmux/internal/text"
 )
 
 func (f *fleet) firstPrompt(pane string) string {
@@ -45,6 +46,30 @@ func TestF33F34F35APromptArrivesByteForByteAndNoShellReadsIt(t *testing.T) {
 	f.equal("a shell ran", testenv.Exists(f.Path("shell-ran")), false)
 	left, _ := filepath.Glob(filepath.Join(f.Home, ".local/state/ccmux/launches/*"))
 	f.equal("launch files left", len(left), 0)
+}
+
+func TestF34APromptAndItsAgentSurviveRealShells(t *testing.T) {
+	const prompt = "-x 'it' \"is\" \\\\d+ \\' $x `id` (id) $(id) {a,b} !! ~ *\n\n#{pane_id} é end;"
+	for _, name := range []string{"fish", "zsh"} {
+		t.Run(name, func(t *testing.T) {
+			shell := testenv.Need(t, name)
+			f := scriptedFleet(t)
+			f.Write(filepath.Join(f.Home, ".zshrc"), "")
+			f.Must(os.MkdirAll(filepath.Join(f.Home, ".local/share/fish/generated_completions"), 0o755)) // or fish reads every man page
+			f.Setenv("SHELL", shell)
+			f.Tmux("set-option", "-g", "default-shell", shell)
+			f.Write(f.Path("say"), "ccmux spawn --detach --worktree odd --prompt "+text.Quote(prompt)+"\n")
+			f.byHand(f.repo, "source "+f.Path("say"))
+			f.equal("arguments", f.WaitForLaunches("claude", 1)[0].Args, []string{"--", prompt})
+
+			row := f.reaches(f.rows()[0].Pane, "done")
+			f.Pane(row.Pane).Enter("/exit")
+			testenv.Eventually(t, "the pane to drop to "+name, func() bool { return f.format(row.Pane, "#{pane_current_command}") == name })
+			f.Pane(row.Pane).Enter("claude -- again")
+			again := f.until(row.Pane, "prompted by hand", func(r fleetRow) bool { return r.Prompt == "again" })
+			f.equal("directory", again.Cwd, row.Cwd)
+		})
+	}
 }
 
 func TestT6F36TheAgentHasTheCallersEnvironmentWithoutItsIdentity(t *testing.T) {
