@@ -14,6 +14,7 @@ func TestWorktreeincludeCopiesWhatMatchesAndIsIgnored(t *testing.T) {
 	const clean = "# secrets\n.env*\n!.env.prod\n\ncerts/\nnotes\nlink\n"
 	for name, content := range map[string]string{
 		"clean":    clean,
+		"CR":       strings.ReplaceAll(clean, "\n", "\r"),
 		"as saved": "\ufeff" + strings.ReplaceAll(strings.TrimPrefix(clean, "# secrets\n"), "\n", " \r\n"),
 	} {
 		t.Run(name, func(t *testing.T) {

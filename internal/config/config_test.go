@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
 	"pgregory.net/rapid"
 
 	"ccmux/internal/config"
@@ -44,9 +45,36 @@ func TestTablesMergeAndListsReplace(t *testing.T) {
 	}
 }
 
+func TestOnlyTheUserDefinesAnAgentAndAnEmptyTableDoes(t *testing.T) {
+	w, repo := repoWorld(t)
+	w.Write(config.SharedPath(repo), "[agents.aider]\nmodel = 'team'\n[agents.'./run']\nmodel = 'x'")
+	w.Configure("[agents.Aider]\n[agents.goose]\n[agents.claude]")
+
+	cfg := load(w, repo)
+	if _, defined := cfg.Agents["goose"]; !defined || cfg.Agents["aider"].Model != "team" || cfg.Agents["claude"].Files != "claude" {
+		t.Errorf("got %+v", cfg.Agents)
+	}
+	if _, defined := cfg.Agents["./run"]; defined || len(cfg.Warnings) != 1 || !strings.Contains(cfg.Warnings[0], ".ccmux.toml:3: agents../run is ignored") {
+		t.Errorf("the shared file's own agent: defined %v, with warnings %q", defined, cfg.Warnings)
+	}
+}
+
+func TestSettingsMadeAtOnceAreAllKept(t *testing.T) {
+	w := testenv.New(t).Enter()
+	var setting errgroup.Group
+	for _, name := range strings.Fields("a b c d e f") {
+		setting.Go(func() error { return config.Set(config.UserPath(), "agents."+name+".bin", name) })
+	}
+	w.Must(setting.Wait())
+	if added := len(load(w, git.Repo{}).Agents) - len(config.Defaults().Agents); added != 6 {
+		t.Errorf("%d of 6 were kept", added)
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, content := range map[string]string{
 		"CRLF":        "[worktree]\r\ndir = 'x'\r\n",
+		"CR":          "# mine\r[worktree]\rdir = 'x'\r",
 		"BOM":         "\ufeff[worktree]\ndir = 'x'",
 		"UTF-16":      "\xff\xfe" + strings.Join(strings.Split("worktree.dir='x'", ""), "\x00") + "\x00",
 		"letter case": "\n\n[Worktree]\n  DIR = 'x'\n\n",

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"maps"
+	"path/filepath"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -24,6 +25,12 @@ func Set(path, name, typed string) error {
 	if err != nil {
 		return err
 	}
+	// The lock is not beside the file, which may be among the user's dotfiles.
+	unlock, err := store.Lock(filepath.Join(store.UserDir(), "config.lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	content, err := text.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

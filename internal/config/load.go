@@ -50,6 +50,10 @@ func Load(repo Repo) (Config, error) {
 			return Defaults(), err
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(cfg.onlyShared)) {
+		delete(cfg.Agents, name)
+		cfg.Warnings = append(cfg.Warnings, fmt.Sprintf("%s: agents.%s is ignored, since a shared file may not define an agent; define it in your own settings", cfg.onlyShared[name], name))
+	}
 	if err := cfg.applyEnvironment(); err != nil {
 		return Defaults(), err
 	}
@@ -104,6 +108,9 @@ func (l layer) apply(path []string, raw toml.Primitive) error {
 	isTable := l.meta.PrimitiveDecode(raw, &table) == nil && table != nil
 	switch {
 	case isTable && (known && key.isTable() || !known && len(table) > 0):
+		if known && len(path) == 2 && key.path[0] == "agents" {
+			l.defineAgent(key.path[1], raw)
+		}
 		return l.applyTable(path, table)
 	case !known:
 		l.warn(raw, "unknown key %s is ignored", strings.Join(path, "."))
@@ -121,6 +128,16 @@ func (l layer) apply(path []string, raw toml.Primitive) error {
 	}
 	l.cfg.set(key, value, l.path)
 	return nil
+}
+
+// defineAgent is for any [agents.NAME] table: even an empty one makes the program of that name an agent.
+func (l layer) defineAgent(name string, raw toml.Primitive) {
+	if _, defined := l.cfg.Agents[name]; !defined {
+		l.cfg.Agents[name], l.cfg.onlyShared[name] = Agent{}, l.place(raw)
+	}
+	if !l.shared {
+		delete(l.cfg.onlyShared, name)
+	}
 }
 
 func (l layer) warn(raw toml.Primitive, format string, args ...any) {

@@ -43,6 +43,8 @@ type Config struct {
 	Untrusted []Command `toml:"-"`
 
 	sources map[string]string
+	// onlyShared gives the file and line of each agent that none but the shared file has named.
+	onlyShared map[string]string
 }
 
 // Worktree says where worktrees go and what a new one is given.
@@ -103,6 +105,6 @@ func Defaults() Config {
 
 		Agents: builtInAgents(),
 
-		sources: map[string]string{},
+		sources: map[string]string{}, onlyShared: map[string]string{},
 	}
 }

@@ -31,7 +31,7 @@ func ReadFile(path string) (string, error) {
 // Decode is ReadFile for bytes that have been read already, as from a pipe.
 func Decode(raw []byte) (string, error) {
 	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), raw)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), err
 }
 
 // Decoded reads text as UTF-8 without a byte order mark, and changes nothing else.
