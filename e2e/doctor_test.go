@@ -39,6 +39,8 @@ func TestDoctorNamesEachProblemWithItsFix(t *testing.T) {
 	w.LoadPlugin()
 	wantDiagnosis(w, 0, `ok +keys +prefix \+ A S N R e\n`, `note +keys +prefix\+W runs .choose-tree.*\n +fix: .*@ccmux-key-worktrees`, `ok +escape-time`)
 
+	w.Configure("worktree.dir = 'trees'")
+	wantDiagnosis(w, 1, `broken +settings +worktree.dir .*\n +fix: +add \{name\}`)
 	w.Configure("[worktree]\nundoDays = \"many\"\n")
 	wantDiagnosis(w, 1, `broken +settings .*config.toml:2`)
 }

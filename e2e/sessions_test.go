@@ -81,6 +81,24 @@ func TestAgentsAreFoundOnANestedTerminalAndUnderAServerInTheForeground(t *testin
 	f.has(f.ccmux("resurrect", "--dry-run"), "claude in ~/shop")
 }
 
+func TestADeletedSocketDoesNotMeanNoSessions(t *testing.T) {
+	f := scriptedFleet(t)
+	socket := f.format(f.shell, "#{socket_path}")
+	f.Setenv("TMUX", f.format(f.shell, "#{socket_path},#{pid},0"))
+	f.Must(os.Rename(socket, socket+"-moved"))
+	f.refuses(1, "kill -USR1", "show", "--json")
+}
+
+func TestShowFillsATerminalsWidthAndNamesWorktreesInFull(t *testing.T) {
+	f := scriptedFleet(t)
+	started := f.start("done", "--worktree", "fix/login", "--prompt", strings.Repeat("修", 40))
+	f.start("done", "--cwd", started.Cwd, "--prompt", "short")
+	f.equal("name", started.Name, "fix/login")
+	f.has(f.ccmux("worktree", "list"), "fix/login  claude done ×2")
+	// Fewer than 60 columns come before the prompt.
+	f.Terminal(80, 24, f.repo, "sh", "-c", "ccmux show; read line").WaitForLine("fix/login", strings.Repeat("修", 10), "…")
+}
+
 func TestEachClientsOwnConfigDirIsRead(t *testing.T) {
 	f := scriptedFleet(t)
 	other := f.Path("other account")

@@ -132,6 +132,7 @@ func TestT3SpawnRefusesBeforeItMakesAnything(t *testing.T) {
 		"does not exist":          {"--cwd", "nowhere"},
 		"not in a git repository": {"--worktree", "x", "--cwd", f.Home},
 		"holds no prompt":         {"--worktree", "x", "--prompt-file", f.Path("blank")},
+		"no conversation":         {"--worktree", "x", "--resume", "11111111-1111-1111-1111-111111111111"},
 		"no session matches":      {"--worktree", "x", "--fork", "nobody"},
 	} {
 		f.refuses(1, saying, append([]string{"spawn"}, args...)...)

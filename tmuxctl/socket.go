@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"ccmux/internal/proc"
 )
 
 // Socket is the path by which tmux would reach its server, whether or not one runs.
@@ -18,4 +20,14 @@ func Socket() string {
 		base, _ = filepath.EvalSymlinks("/tmp")
 	}
 	return filepath.Join(base, "tmux-"+strconv.Itoa(os.Getuid()), "default")
+}
+
+// ownServer is the id of the tmux server that this process was started within, or 0 if that no longer runs.
+func ownServer() int {
+	_, rest, _ := strings.Cut(os.Getenv("TMUX"), ",")
+	pid, _, _ := strings.Cut(rest, ",")
+	if p, ok := proc.Find(number(pid)); ok && strings.HasPrefix(p.Name, "tmux") {
+		return p.PID
+	}
+	return 0
 }

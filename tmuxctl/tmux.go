@@ -50,15 +50,17 @@ func runAdjusted(adjust func(*exec.Cmd), commands ...command) (string, error) {
 	adjust(cmd)
 	err = cmd.Run()
 	said := strings.TrimSpace(stderr.String())
+	socketGone := strings.HasPrefix(said, "error connecting") && strings.Contains(said, "No such file")
 	switch {
 	case err == nil:
 		return stdout.String(), nil
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("tmux is not on PATH; install tmux 3.2 or newer")
-	case strings.HasPrefix(said, "no server running"),
+	case socketGone && ownServer() != 0:
+		return "", fmt.Errorf("tmux is running, but its socket %s has been deleted; `kill -USR1 %d` makes it anew", Socket(), ownServer())
+	case socketGone, strings.HasPrefix(said, "no server running"),
 		// One that has lost its last session lingers for a moment, and then drops whoever is still asking.
-		said == "no current target" && commands[0][0] == "list-panes", said == "server exited unexpectedly",
-		strings.HasPrefix(said, "error connecting") && strings.Contains(said, "No such file"):
+		said == "no current target" && commands[0][0] == "list-panes", said == "server exited unexpectedly":
 		return "", ErrNoServer
 	case said != "":
 		return stdout.String(), fmt.Errorf("tmux %s: %s", commands[0][0], said)

@@ -52,7 +52,7 @@ func Choose(spec Spec) (Choice, error) {
 	if err := cmp.Or(CheckName(spec.Name), CheckName(spec.Branch)); err != nil {
 		return Choice{}, err
 	}
-	patterns := []string{remotes + "*/" + spec.Branch, remotes + "*/" + spec.Branch + "-[0-9]*"}
+	patterns := []string{remotes + spec.Branch, remotes + "*/" + spec.Branch, remotes + "*/" + spec.Branch + "-[0-9]*"}
 	if spec.Base != "" {
 		patterns = append(patterns, remotes+strings.TrimPrefix(spec.Base, remotes), remotes+"*/"+spec.Base)
 	}
@@ -109,6 +109,9 @@ func (c chooser) typed() (Choice, error) {
 		choice.Commit = c.known[heads+choice.Branch].commit
 		return choice, nil
 	}
+	if _, own, _ := strings.Cut(choice.Branch, "/"); c.known[remotes+choice.Branch].commit != "" {
+		return choice, fmt.Errorf("%s is a remote's branch, and a local one of that name would hide it; name the worktree %s to work on it", choice.Branch, own)
+	}
 	if clash := c.clash(choice.Branch); clash != "" {
 		return choice, errClash(choice.Branch, clash)
 	}
@@ -127,6 +130,9 @@ func (c chooser) open(w Worktree) (Choice, error) {
 	case w.Prunable:
 		return choice, fmt.Errorf("the worktree %s is missing from %s; bring it back, or forget it with `git worktree remove %s`",
 			w.Name, text.Tilde(w.Path), text.Quote(w.Path))
+	case w.LockReason == "initializing": // git's own lock, while it writes the files
+		return choice, fmt.Errorf("git has not finished making the worktree %s; wait for it or, if it was cut short, run `git worktree remove -f -f %s`",
+			w.Name, text.Quote(w.Path))
 	}
 	return choice, nil
 }

@@ -125,6 +125,14 @@ func TestG7WhatCannotBeMadeIsRefusedFirst(t *testing.T) {
 	project{p.World, filepath.Join(p.Home, "empty")}.refuse(worktree.Spec{Name: "x"}, "no commit")
 }
 
+func TestARemotesBranchIsNotHiddenAndAHalfMadeWorktreeIsNotOpened(t *testing.T) {
+	p := newProject(t)
+	p.Git(p.dir, "update-ref", "refs/remotes/origin/theirs", "HEAD")
+	p.Git(p.dir, "worktree", "lock", "--reason", "initializing", p.create(worktree.Spec{Name: "half"}).Path)
+	p.refuse(worktree.Spec{Name: "origin/theirs"}, "name the worktree theirs")
+	p.refuse(worktree.Spec{Name: "half"}, "has not finished")
+}
+
 func TestG10AFailedAddIsRolledBack(t *testing.T) {
 	p := newProject(t)
 	p.Origin(p.dir)

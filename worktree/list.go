@@ -55,6 +55,14 @@ func (w Worktree) Ref() string {
 	return heads + w.Branch
 }
 
+// NameOf is what a linked worktree is called: its folder or, where a slash in its branch has nested that, the branch.
+func NameOf(path, branch string) string {
+	if branch != "" && strings.HasSuffix(path, "/"+branch) {
+		return branch
+	}
+	return filepath.Base(path)
+}
+
 // List gives a repository's worktrees, the main checkout first and the rest by
 // name. It runs two git processes, side by side.
 func List(repo git.Repo) ([]Worktree, error) {
@@ -158,8 +166,7 @@ func (w *Worktree) describe(own entry, known refs, defaultRef string) {
 			w.Path = resolved
 		}
 	}
-	w.Name = filepath.Base(w.Path)
-	if w.Branch != "" && (w.Main || strings.HasSuffix(w.Path, "/"+w.Branch)) {
+	if w.Name = NameOf(w.Path, w.Branch); w.Main && w.Branch != "" {
 		w.Name = w.Branch
 	}
 	branch := known[w.Ref()]

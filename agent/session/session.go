@@ -14,6 +14,7 @@ import (
 	"ccmux/internal/proc"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
+	"ccmux/worktree"
 )
 
 // Session is one running agent in a pane.
@@ -72,7 +73,7 @@ func (s Session) Worktree() string {
 	if s.Checkout.Path == s.Checkout.Repo.Main || s.Checkout.Path == "" {
 		return ""
 	}
-	return filepath.Base(s.Checkout.Path)
+	return worktree.NameOf(s.Checkout.Path, s.Branch)
 }
 
 // Group is the heading that it is listed under: its repository, or else its folder.

@@ -26,6 +26,8 @@ type plan struct {
 	source    *worktree.Source
 	launch    Launch
 	result    Result
+	// nothingToResume is no refusal yet, since a conversation can be running before it has a history.
+	nothingToResume bool
 }
 
 func prepare(request Request) (*plan, error) { return prepareIn(os.Environ(), request) }
@@ -138,6 +140,7 @@ func (p *plan) argv(a agent.Agent) (argv []string, err error) {
 	case p.Conversation != "":
 		start.NewID = p.Conversation
 	}
+	p.nothingToResume = p.Resume != "" && a.KeepsClaudeFiles() && agent.FindTranscript(claudeDirIn(p.launch.Env), p.launch.Dir, p.Resume) == ""
 	p.result.Resumed = start.Resume != "" && !start.Fork
 	p.launch.Prompt = []byte(p.Prompt)
 	if start.Prompt, err = asArgument(p.Prompt); err != nil {
@@ -155,10 +158,14 @@ func (p *plan) findConversation() (bool, error) {
 	}
 	snapshot, err := session.Take(p.cfg)
 	at := slices.IndexFunc(snapshot.Sessions, func(s session.Session) bool { return s.Conversation == id })
-	if err != nil || at < 0 {
-		return false, err
+	switch {
+	case at >= 0:
+		return true, p.join(snapshot.Sessions[at])
+	case err == nil && p.nothingToResume:
+		return false, fmt.Errorf("no conversation %q is stored in %s; give its full id, or choose one with `ccmux spawn -- --resume`",
+			id, text.Tilde(claudeDirIn(p.launch.Env)))
 	}
-	return true, p.join(snapshot.Sessions[at])
+	return false, err
 }
 
 // join answers with a session that is there already, unless the request had something for a new one.

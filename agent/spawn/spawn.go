@@ -190,7 +190,7 @@ func (p *plan) open(open opener) error {
 	}
 	p.result.Pane, err = open(tmuxctl.Program{
 		Argv: argv, Dir: p.launch.Dir, ServerEnv: p.callerEnv,
-		Window:  cmp.Or(p.result.Worktree.Name, session.Session{Checkout: p.checkout}.Worktree()),
+		Window:  cmp.Or(p.result.Worktree.Name, session.Session{Checkout: p.checkout, Branch: p.result.Branch}.Worktree()),
 		Session: cmp.Or(p.checkout.Repo.Name(), filepath.Base(p.launch.Dir)),
 	})
 	if err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,7 +68,7 @@ func configShowCommand() *cobra.Command {
 				sayf("%-56s # %s", key.Name+" = "+cfg.Get(key), text.Tilde(cfg.Source(key)))
 			}
 			for _, command := range cfg.Untrusted {
-				sayf("# waiting for `ccmux trust`: %s: %s", command.Key, text.Line(command.Line))
+				sayf("# waiting for `ccmux trust`: %s: %s", command.Key, command.Shown())
 			}
 			return nil
 		},
@@ -101,13 +102,33 @@ func configSetCommand() *cobra.Command {
 		Use:   "set [--global] KEY VALUE",
 		Short: "Change a setting for this repository, or for all",
 		Example: `  ccmux config set --global worktree.dir '~/trees/{repo}/{name}'
-  ccmux config set worktree.setup '["npm ci"]'`,
+  ccmux config set worktree.setup '["npm ci"]'
+  ccmux config set agents.claude.interactiveArgs '--model opus'`,
 		Args:              cobra.ExactArgs(2),
 		ValidArgsFunction: completeSetting,
 		RunE:              func(_ *cobra.Command, args []string) error { return setSetting(args[0], args[1], global) },
 	}
 	cmd.Flags().BoolVar(&global, "global", false, "write to your own settings, which hold for every repository")
 	return cmd
+}
+
+// protectValue moves a value of `config set` that begins with a dash, as an agent's arguments do, behind a "--".
+func protectValue(root *cobra.Command, args []string) []string {
+	if slices.Contains(args, "--") || !slices.Contains(args, "set") {
+		return args
+	}
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.CommandPath() != "ccmux config set" {
+		return args
+	}
+	at := 1 + slices.IndexFunc(args, func(word string) bool { _, err := config.Find(word); return err == nil })
+	if at == 0 || at == len(args) || !strings.HasPrefix(args[at], "-") {
+		return args
+	}
+	if name, _, _ := strings.Cut(strings.TrimLeft(args[at], "-"), "="); cmd.Flag(name) != nil || name == "h" || name == "help" {
+		return args
+	}
+	return slices.Concat(args[:at], args[at+1:], []string{"--", args[at]})
 }
 
 func setSetting(name, value string, global bool) error {

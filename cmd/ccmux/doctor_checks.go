@@ -18,6 +18,7 @@ import (
 	"ccmux/internal/github"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
+	"ccmux/worktree"
 )
 
 // slowEscape is the escape-time, in milliseconds, past which Esc feels late.
@@ -77,8 +78,12 @@ func checkSettings() []finding {
 	for _, warning := range cfg.Warnings {
 		findings = append(findings, finding{advice, "settings", warning, "correct or remove that key"})
 	}
+	if _, err := worktree.PathFor(here.Repo, cfg.Worktree.Dir, "name"); err != nil {
+		what, fix, _ := strings.Cut(err.Error(), "; ")
+		findings = append(findings, finding{broken, "settings", what, fix})
+	}
 	if n := len(cfg.Untrusted); n > 0 {
-		findings = append(findings, finding{advice, "settings", text.Count(n, "command") + " in .ccmux.toml will not run", "read and allow them with `ccmux trust`"})
+		findings = append(findings, finding{advice, "settings", text.Count(n, "command") + " in .ccmux.toml will not run", "read them there, and allow them with `ccmux trust`"})
 	}
 	if findings == nil {
 		findings = append(findings, finef("settings", "no problems"))

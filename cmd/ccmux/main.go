@@ -24,7 +24,7 @@ func main() {
 		runHook(os.Args[2:])
 	}
 	root := rootCommand()
-	root.SetArgs(fillOptionalValues(root, os.Args[1:]))
+	root.SetArgs(protectValue(root, fillOptionalValues(root, os.Args[1:])))
 	err := root.Execute()
 	store.Settle()
 	os.Exit(report(err))

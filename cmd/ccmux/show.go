@@ -56,12 +56,12 @@ func printSessions(sessions []session.Session) {
 	}
 	var rows [][]string
 	for _, s := range sessions {
-		rows = append(rows, []string{s.ID, s.Pane.ID, s.Glyph() + " " + s.Word(), s.Group(), s.Name(), s.Agent.Name, text.Age(s.Since), text.Clip(text.Line(s.Detail()), 60)})
+		rows = append(rows, []string{s.ID, s.Pane.ID, s.Glyph() + " " + s.Word(), s.Group(), s.Name(), s.Agent.Name, text.Age(s.Since), fit(text.Line(s.Detail()), 60)})
 	}
 	width, _, err := term.GetSize(int(os.Stdout.Fd()))
 	for line := range strings.SplitSeq(strings.TrimSuffix(table(rows), "\n"), "\n") {
 		if err == nil && width > 0 {
-			line = text.Clip(line, width)
+			line = fit(line, width)
 		}
 		sayf("%s", line)
 	}

@@ -55,6 +55,19 @@ func table(rows [][]string) string {
 	return out.String()
 }
 
+// fit cuts a line to at most so many columns of a terminal, and marks the cut.
+func fit(line string, columns int) string {
+	kept, used := 0, 0
+	for characters := uniseg.NewGraphemes(line); characters.Next(); {
+		if used += characters.Width(); used > columns {
+			return line[:kept] + "…"
+		} else if used < columns {
+			_, kept = characters.Positions()
+		}
+	}
+	return line
+}
+
 var (
 	answers       = bufio.NewReader(os.Stdin)
 	errNoTerminal = errors.New("this needs your confirmation; run it in a terminal")

@@ -120,12 +120,26 @@ func describeWorktree(w worktree.Worktree, changes worktree.Changes, unread erro
 	} else if l.Error, state = unread.Error(), "status unknown"; w.Prunable {
 		state = "missing"
 	}
-	var agents []string
-	for _, s := range sessions {
-		agents = append(agents, s.Agent.Name+" "+s.Word())
-	}
-	l.row = []string{w.Repo.Name(), nameAndBranch(w), w.Distance(), state, strings.Join(agents, ", "), marks(w), text.Age(w.Changed)}
+	l.row = []string{w.Repo.Name(), nameAndBranch(w), w.Distance(), state, agentsAndStates(sessions), marks(w), text.Age(w.Changed)}
 	return l
+}
+
+// agentsAndStates gives "claude waiting, claude idle ×3".
+func agentsAndStates(sessions []session.Session) string {
+	var kinds []string
+	counts := map[string]int{}
+	for _, s := range sessions {
+		kind := s.Agent.Name + " " + s.Word()
+		if counts[kind]++; counts[kind] == 1 {
+			kinds = append(kinds, kind)
+		}
+	}
+	for i, kind := range kinds {
+		if counts[kind] > 1 {
+			kinds[i] = fmt.Sprintf("%s ×%d", kind, counts[kind])
+		}
+	}
+	return strings.Join(kinds, ", ")
 }
 
 func nameAndBranch(w worktree.Worktree) string {

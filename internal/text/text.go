@@ -15,11 +15,22 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// largestFile also ends the reading of a committed symlink to /dev/zero.
+const largestFile = 64 << 20
+
 // ReadFile returns a hand-edited file as UTF-8 with LF line ends.
 func ReadFile(path string) (string, error) {
-	raw, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
+	}
+	defer file.Close()
+	raw, err := io.ReadAll(io.LimitReader(file, largestFile+1))
+	if err != nil {
+		return "", err
+	}
+	if len(raw) > largestFile {
+		return "", fmt.Errorf("%s is over %d MiB, which is too large to read; shorten or remove it", path, largestFile>>20)
 	}
 	decoded, err := Decode(raw)
 	if err != nil {
