@@ -98,9 +98,12 @@ func fill(template []string, pairs ...string) []string {
 // Resumed reads from a command line the id of the conversation that it resumes, or "".
 func (a Agent) Resumed(argv []string) string {
 	const shortestID = 8 // shorter ones are words such as "latest", or places in a list
+	if end := slices.Index(argv, "--"); end >= 0 {
+		argv = argv[:end]
+	}
 	upTo := slices.IndexFunc(a.ResumeCommand, func(arg string) bool { return strings.Contains(arg, "{id}") })
 	forks := a.CanFork() && !slices.ContainsFunc(a.ForkCommand, func(arg string) bool { return !strings.Contains(arg, "{") && !slices.Contains(argv, arg) })
-	for i := 1; upTo >= 0 && !forks && i+upTo < len(argv) && argv[i] != "--"; i++ {
+	for i := 1; upTo >= 0 && !forks && i+upTo < len(argv); i++ {
 		prefix, _, _ := strings.Cut(a.ResumeCommand[upTo], "{id}")
 		id, ok := strings.CutPrefix(argv[i+upTo], prefix)
 		if ok && slices.Equal(argv[i:i+upTo], a.ResumeCommand[:upTo]) && len(id) >= shortestID && id[0] != '-' {
