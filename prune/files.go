@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"ccmux/internal/store"
 )
 
 // absent is true only when the system says so, not when it cannot tell.
@@ -115,6 +117,18 @@ func copyEntries(from, to string, names ...string) error {
 	return nil
 }
 
+// flushCopies waits until each file under from has its namesake under to on the disk itself.
+func flushCopies(from, to string) error {
+	var names []string
+	err := walk(from, ".", func(name string, entry fs.DirEntry) error {
+		if entry.Type().IsRegular() {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return cmp.Or(err, store.Flush(to, names))
+}
+
 func unlessAbsent(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -152,33 +166,3 @@ func copyFile(source string, root *os.Root, name string, info fs.FileInfo) error
 func copyAttributes(root *os.Root, name string, info fs.FileInfo) error {
 	return errors.Join(root.Chtimes(name, info.ModTime(), info.ModTime()), root.Chmod(name, info.Mode()))
 }
-
-// erase deletes a tree, read-only folders included, calling deleted for each
-// file. It unlinks a symlink and never follows one.
-func erase(path string, deleted func()) error {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return unlessAbsent(err)
-	}
-	return eraseEntry(path, info.IsDir(), deleted)
-}
-
-func eraseEntry(path string, isDir bool, deleted func()) error {
-	if !isDir {
-		deleted()
-		return os.Remove(path)
-	}
-	_ = os.Chmod(path, 0o700) // if this matters, the deletion fails and says so
-	entries, failure := os.ReadDir(path)
-	for _, entry := range entries {
-		if err := eraseEntry(path+"/"+entry.Name(), entry.IsDir(), deleted); failure == nil {
-			failure = err
-		}
-	}
-	if failure != nil {
-		return failure
-	}
-	return os.Remove(path)
-}
-
-func discard(path string) error { return erase(path, func() {}) }

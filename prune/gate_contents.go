@@ -1,12 +1,14 @@
 package prune
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"ccmux/internal/config"
 	"ccmux/internal/git"
@@ -86,14 +88,13 @@ func (in *Inspection) readGitDir() error {
 
 // readCheckout reads the worktree, or the submodule at prefix in it, and every submodule below.
 func (in reading) readCheckout(c git.Checkout, prefix string, work *Work) error {
+	var status errgroup.Group
+	status.Go(func() (err error) { work.Changes, err = in.by.status(c); return err })
 	index, err := worktree.ReadIndex(c)
-	if err == nil {
-		work.HiddenEdits = index.HiddenEdits
-		work.Changes, err = in.by.status(c)
-	}
-	if err != nil {
+	if err = cmp.Or(err, status.Wait()); err != nil {
 		return err
 	}
+	work.HiddenEdits = index.HiddenEdits
 	if index.Conflicted {
 		in.block("it has unresolved conflicts, which undo could not bring back; resolve them first")
 	}
@@ -112,63 +113,6 @@ func (in reading) readCheckout(c git.Checkout, prefix string, work *Work) error 
 		}
 	}
 	return nil
-}
-
-func (in reading) readSubmodule(name, recorded string) error {
-	top := filepath.Join(in.Worktree.Path, name)
-	if files, _ := os.ReadDir(top); len(files) == 0 {
-		return nil
-	}
-	sub, err := git.Locate(top)
-	if err != nil || sub.Path != top {
-		in.block("%s holds files that git cannot see, since that submodule is not checked out; move them out first", name)
-		return nil
-	}
-	if !text.Within(sub.GitDir, in.Worktree.GitDir) {
-		in.blockOnRepository(name)
-		return nil
-	}
-	in.submodules = append(in.submodules, name)
-	var work Work
-	if err := in.readCheckout(sub, name+"/", &work); err != nil {
-		return err
-	}
-	switch head, err := sub.Git().Output("rev-parse", "HEAD"); {
-	case err != nil:
-		return err
-	case work.Dirty():
-		in.block("the submodule %s has uncommitted work (%s)", name, work.Summary())
-	case head != recorded:
-		in.block("the submodule %s is not on the commit recorded for it", name)
-	case sub.InProgress() != "":
-		in.block("a %s is in progress in the submodule %s", sub.InProgress(), name)
-	}
-	return nil
-}
-
-// readSubmoduleRepos checks the submodules' repositories, checked out or not. They go with git's entry for the worktree.
-func (in *Inspection) readSubmoduleRepos() error {
-	modules := filepath.Join(in.Worktree.GitDir, "modules")
-	return walk(modules, ".", func(name string, entry fs.DirEntry) error {
-		dir := filepath.Join(modules, name)
-		switch isRepo := func(dir string) bool { return !absent(dir+"/HEAD") && !absent(dir+"/objects") }; {
-		case !entry.IsDir():
-			return nil
-		case entry.Name() != "modules" && isRepo(filepath.Dir(dir)):
-			return fs.SkipDir
-		case !isRepo(dir):
-			return nil
-		}
-		// Its own work tree may be missing, and git would fail to enter it.
-		unpushed, err := git.In(dir).Env("GIT_DIR=.", "GIT_WORK_TREE=.").Lines("rev-list", "--all", "--not", "--remotes")
-		if len(unpushed) > 0 {
-			in.block("the submodule %s has %s that no remote has", name, text.Count(len(unpushed), "commit"))
-		}
-		if others, _ := os.ReadDir(filepath.Join(dir, "worktrees")); len(others) > 0 {
-			in.block("the submodule %s has worktrees of its own", name)
-		}
-		return err
-	})
 }
 
 // search walks part of the worktree, and blocks on whatever in it is not the
@@ -202,7 +146,7 @@ func (in *Inspection) search(start string, skip []string, visit func(name string
 }
 
 func (in *Inspection) blockOnRepository(name string) {
-	in.block("%s is a repository of its own; move it out first", name)
+	in.block("%s is a repository of its own; move it out, or delete it yourself", name)
 }
 
 // noteLink collects set-up's links, which status leaves out and undo brings back.

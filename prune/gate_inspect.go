@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"ccmux/agent/session"
 	"ccmux/internal/config"
 	"ccmux/internal/git"
@@ -73,6 +75,10 @@ type Inspection struct {
 	agents           []string // by session id
 	submodules       []string
 	links            []string
+	// keepsSubmodules means that a new clone of a submodule might lack some of its commits.
+	keepsSubmodules bool
+	// abandoned counts those of them that were made here, and that only a reflog reaches.
+	abandoned int
 }
 
 // Refusal says why the gate would refuse, or is empty if it would not.
@@ -106,8 +112,12 @@ type Inspector struct {
 
 // NewInspector reads the process table.
 func NewInspector(sessions session.Snapshot) (*Inspector, error) {
-	found, err := readOccupants(sessions)
-	return &Inspector{occupants: found, mounts: readMountPoints(), status: worktree.StatusWithIgnored}, err
+	table, err := proc.List()
+	return newInspector(sessions, table), err
+}
+
+func newInspector(sessions session.Snapshot, table proc.Table) *Inspector {
+	return &Inspector{occupants: readOccupants(sessions, table), mounts: readMountPoints(), status: worktree.StatusWithIgnored}
 }
 
 // Inspect changes nothing, and costs two git processes unless there are
@@ -132,8 +142,15 @@ func (i *Inspector) Inspect(cfg config.Config, all []worktree.Worktree, r Remova
 
 // Inspect is for a caller with a single removal. It is as thorough as the gate.
 func Inspect(cfg config.Config, r Removal) (Inspection, error) {
+	var inspector *Inspector
+	var occupied errgroup.Group
+	occupied.Go(func() error {
+		sessions, err := session.Take(cfg)
+		inspector = newInspector(sessions, sessions.Processes)
+		return err
+	})
 	all, err := worktree.List(r.Worktree.Repo)
-	if err != nil {
+	if err = cmp.Or(err, occupied.Wait()); err != nil {
 		return Inspection{}, err
 	}
 	at := slices.IndexFunc(all, func(wt worktree.Worktree) bool { return wt.Path == r.Worktree.Path })
@@ -144,14 +161,6 @@ func Inspect(cfg config.Config, r Removal) (Inspection, error) {
 		return Inspection{}, errHeadMoved
 	}
 	r.Worktree = all[at]
-	sessions, err := session.Take(cfg)
-	if err != nil {
-		return Inspection{}, err
-	}
-	inspector, err := NewInspector(sessions)
-	if err != nil {
-		return Inspection{}, err
-	}
 	inspector.thorough = true
 	return inspector.Inspect(cfg, all, r), nil
 }

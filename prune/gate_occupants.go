@@ -36,8 +36,7 @@ type located struct {
 	cwd string
 }
 
-func readOccupants(sessions session.Snapshot) (occupants, error) {
-	table, err := proc.List()
+func readOccupants(sessions session.Snapshot, table proc.Table) occupants {
 	o := occupants{sessions: sessions, table: table, self: map[int]bool{}}
 	for _, p := range table.All() {
 		if cwd, err := p.Cwd(); err == nil {
@@ -47,7 +46,7 @@ func readOccupants(sessions session.Snapshot) (occupants, error) {
 	for _, p := range proc.Ancestors(os.Getpid()) {
 		o.self[p.PID] = true
 	}
-	return o, err
+	return o
 }
 
 // verdicts is what one removal makes of each process, by id.

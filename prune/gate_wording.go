@@ -38,6 +38,9 @@ func (in Inspection) consequences() []string {
 	if in.Dirty() {
 		lines = append(lines, "deletes uncommitted work: "+in.Summary())
 	}
+	if in.abandoned > 0 {
+		lines = append(lines, "deletes "+text.Count(in.abandoned, "commit")+" left on no branch in a submodule")
+	}
 	for _, pane := range in.Panes {
 		lines = append(lines, fmt.Sprintf("closes pane %s in %s (%s)", pane.ID, pane.SessionName, pane.Runs))
 	}

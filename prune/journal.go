@@ -100,10 +100,13 @@ func (j *journal) finish(record stored, report reporter) (branchDeleted bool, wa
 		}
 	}
 	warn(j.emptyTrash(report), "some of its files are left in %s", text.Tilde(j.Trash))
-	others, err := j.unregister()
+	others, trunk, err := worktree.ListWithDefault(j.Repo)
+	if err == nil {
+		others, err = j.unregister(others)
+	}
 	warn(err, "git still lists it")
 	if j.DeleteBranch && record.Branch != "" && err == nil {
-		branchDeleted, err = deleteBranch(record.Record, others)
+		branchDeleted, err = deleteBranch(record.Record, others, trunk)
 		warn(err, "deleting the branch %s", record.Branch)
 	}
 	for _, note := range record.Notes {
@@ -143,11 +146,7 @@ func (j *journal) emptyTrash(report reporter) error {
 
 // unregister drops git's entry for this worktree alone, and returns the others.
 // git worktree remove would refuse if anything had since appeared at the old path.
-func (j *journal) unregister() ([]worktree.Worktree, error) {
-	all, err := worktree.List(j.Repo)
-	if err != nil {
-		return nil, err
-	}
+func (j *journal) unregister(all []worktree.Worktree) ([]worktree.Worktree, error) {
 	dropped := j.slot.path("dropped")
 	at := slices.IndexFunc(all, func(wt worktree.Worktree) bool {
 		return wt.GitDir == j.GitDir && (wt.Path == j.Path || wt.Path == j.Trash)
@@ -162,14 +161,12 @@ func (j *journal) unregister() ([]worktree.Worktree, error) {
 }
 
 // deleteBranch deletes the branch only at the recorded tip, and with its config.
-func deleteBranch(record Record, others []worktree.Worktree) (bool, error) {
+func deleteBranch(record Record, others []worktree.Worktree, trunk worktree.Default) (bool, error) {
 	ref, run := "refs/heads/"+record.Branch, record.Repo.Git()
 	if at := slices.IndexFunc(others, func(wt worktree.Worktree) bool { return wt.Branch == record.Branch }); at >= 0 {
 		return false, fmt.Errorf("it is checked out in %s", text.Tilde(others[at].Path))
 	}
-	if base, err := worktree.DefaultBranch(record.Repo); err != nil {
-		return false, err
-	} else if base.Name == record.Branch {
+	if trunk.Name == record.Branch {
 		return false, errors.New("it is the default branch")
 	}
 	switch tip, err := branchTip(record.Repo, record.Branch); {

@@ -164,7 +164,9 @@ func (r *restoration) rebuild(snapshot worktree.Snapshot) error {
 	if err := createRefs(r.checkout.Git(), r.OwnRefs); err != nil {
 		return err
 	}
-	return r.refurnishBranch()
+	// The record is about to go.
+	return cmp.Or(r.refurnishBranch(), snapshot.Flush(r.checkout), flushCopies(r.from.path(ignoredPart), r.Path),
+		flushCopies(r.from.path(filteredPart), r.Path), flushCopies(r.from.path(gitDirPart, "modules"), filepath.Join(r.checkout.GitDir, "modules")))
 }
 
 // layFiltered also has git read the files again, or it would call them modified for their size alone.
@@ -204,7 +206,7 @@ func (r *restoration) addEmptyWorktree() (err error) {
 	return err
 }
 
-// cloneSubmodules brings back those that were checked out, outer ones first. All their commits are on a remote.
+// cloneSubmodules brings back those that were checked out, outer ones first. Git uses a repository that the record has put back.
 func (r *restoration) cloneSubmodules() {
 	for _, name := range r.Submodules {
 		r.report.step("cloning " + text.Line(name))
@@ -247,9 +249,9 @@ func (r *restoration) rollBack() error {
 	if !r.newBranch {
 		return nil
 	}
-	others, err := worktree.List(r.Repo)
+	others, trunk, err := worktree.ListWithDefault(r.Repo)
 	if err == nil {
-		_, err = deleteBranch(r.Record, others)
+		_, err = deleteBranch(r.Record, others, trunk)
 	}
 	return err
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"ccmux/internal/git"
 	"ccmux/worktree"
 )
@@ -26,24 +28,40 @@ func newRecord(in Inspection) Record {
 func (r *stored) save(in Inspection) error {
 	r.Work, r.Kept, r.NotKept = in.Summary(), in.IgnoredPaths(Kept), in.IgnoredPaths(Lost, Disposable)
 	r.Submodules, r.Notes = in.submodules, in.Notes
-	for _, part := range []func(Inspection) error{r.saveFiles, r.saveWork, r.saveHistory, r.saveBranchConfig} {
-		if err := part(in); err != nil {
-			return err
-		}
+	var strays []string
+	var reading errgroup.Group
+	reading.Go(func() (err error) { strays, err = r.findStrays(in); return err })
+	reading.Go(func() (err error) { r.BranchConfig, err = branchConfig(r.Repo, r.Branch); return err })
+	unseen, err := r.saveWork(in)
+	if err == nil {
+		err = r.saveFiles(in, unseen)
+	}
+	if err := cmp.Or(err, reading.Wait()); err != nil {
+		return err
+	}
+	keep := map[string]string{}
+	for _, id := range strays {
+		keep[r.slot().refs()+id] = id
+	}
+	if err := cmp.Or(createRefs(r.Repo.Git(), keep), flushCopies(r.slot().path(), r.slot().path())); err != nil {
+		return err
 	}
 	return r.slot().file().Save(*r)
 }
 
-func (r *stored) saveFiles(in Inspection) error {
+func (r *stored) saveFiles(in Inspection, unseen []string) error {
 	own, err := settingsInGitDir(in.Worktree.GitDir)
 	if err != nil {
 		return err
+	}
+	if in.keepsSubmodules {
+		own = append(own, "modules")
 	}
 	for _, part := range []struct {
 		name, from string
 		files      []string
 	}{
-		{ignoredPart, r.Path, slices.Concat(r.Kept, in.links)},
+		{ignoredPart, r.Path, slices.Concat(r.Kept, in.links, unseen)},
 		{gitDirPart, in.Worktree.GitDir, own},
 		{commonPart, r.Repo.CommonDir, r.branchReflog()},
 	} {
@@ -80,27 +98,28 @@ func (r Record) branchReflog() []string {
 	return []string{"logs/refs/heads/" + r.Branch}
 }
 
-func (r *stored) saveWork(in Inspection) error {
+// saveWork gives back the files that git passed over, which are then kept as ignored ones are.
+func (r *stored) saveWork(in Inspection) (unseen []string, err error) {
 	checkout := in.Worktree.Checkout
 	if in.missing { // its index may still hold staged work, which a stand-in shows to the snapshot
 		checkout.Path = r.slot().path("stand-in")
 		defer func() { _ = discard(checkout.Path) }()
-		err := cmp.Or(os.Mkdir(checkout.Path, 0o755),
+		err := cmp.Or(os.MkdirAll(r.slot().path(), 0o700), os.Mkdir(checkout.Path, 0o755),
 			os.WriteFile(filepath.Join(checkout.Path, ".git"), []byte("gitdir: "+checkout.GitDir+"\n"), 0o600),
 			checkout.Git().Run("checkout-index", "--all"))
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
 	snapshot, err := worktree.TakeSnapshot(checkout, worktree.SnapshotOptions{
 		Hidden: true, Ref: r.slot().refs() + "work", Message: "ccmux undo record of " + r.Name,
 	})
 	if r.Snapshot = snapshot.Commit; err != nil {
-		return err
+		return nil, err
 	} else if snapshot.Head != r.Head {
-		return errHeadMoved
+		return nil, errHeadMoved
 	}
-	return r.saveFiltered(checkout, snapshot)
+	return snapshot.Unseen, r.saveFiltered(checkout, snapshot)
 }
 
 // saveFiltered copies the files that git calls unchanged only after a filter has stripped them,
@@ -116,14 +135,14 @@ func (r *stored) saveFiltered(c git.Checkout, snapshot worktree.Snapshot) error 
 		return err
 	}
 	to := r.slot().path(filteredPart)
-	if err := os.Mkdir(to, 0o700); err != nil {
+	if err := os.MkdirAll(to, 0o700); err != nil {
 		return err
 	}
 	return copyEntries(c.Path, to, filtered...)
 }
 
-// saveHistory keeps the commits that only the worktree's reflogs and own refs reach, such as one that was amended.
-func (r *stored) saveHistory(in Inspection) error {
+// findStrays finds the commits that only the worktree's reflogs and own refs reach, such as one that was amended.
+func (r *stored) findStrays(in Inspection) ([]string, error) {
 	own := git.In(r.Repo.CommonDir).Env("GIT_DIR=" + in.Worktree.GitDir)
 	logs := []string{"rev-list", "--walk-reflogs", "HEAD"}
 	if r.Branch != "" {
@@ -131,15 +150,15 @@ func (r *stored) saveHistory(in Inspection) error {
 	}
 	commits, err := own.Lines(append(logs, "--")...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	refs, err := own.Lines("for-each-ref", "--format=%(refname) %(objectname)", "refs/worktree/")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if commits = slices.Compact(slices.Sorted(slices.Values(append(commits, r.Head)))); len(commits) > 1 {
 		if commits, err = own.Lines(append([]string{"merge-base", "--independent"}, commits...)...); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	r.OwnRefs = map[string]string{}
@@ -147,13 +166,7 @@ func (r *stored) saveHistory(in Inspection) error {
 		ref, id, _ := strings.Cut(line, " ")
 		r.OwnRefs[ref], commits = id, append(commits, id)
 	}
-	keep := map[string]string{}
-	for _, id := range commits {
-		if id != r.Head {
-			keep[r.slot().refs()+id] = id
-		}
-	}
-	return createRefs(r.Repo.Git(), keep)
+	return slices.DeleteFunc(commits, func(id string) bool { return id == r.Head }), nil
 }
 
 func createRefs(run git.Runner, refs map[string]string) error {
@@ -165,11 +178,6 @@ func createRefs(run git.Runner, refs map[string]string) error {
 		fmt.Fprintf(&script, "create %s %s\n", ref, id)
 	}
 	return run.Input(script.String()).Run("update-ref", "--stdin")
-}
-
-func (r *stored) saveBranchConfig(Inspection) (err error) {
-	r.BranchConfig, err = branchConfig(r.Repo, r.Branch)
-	return err
 }
 
 // branchConfig reads the section branch.<name>, which holds its upstream among other things.

@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"ccmux/internal/git"
 	"ccmux/internal/text"
@@ -48,8 +47,18 @@ func (spec Spec) ForMove() Spec {
 	return spec
 }
 
+// MoveOptions says how Move goes about it.
+type MoveOptions struct {
+	Untracked Untracked
+	// Permit, if given, runs while the changes are read. Its error refuses the move.
+	Permit func() error
+	// Furnish, if given, is called once the copy is whole.
+	Furnish func(Created)
+}
+
 // A move is one run of Move.
 type move struct {
+	options MoveOptions
 	spec    Spec
 	choice  Choice
 	source  *draft
@@ -59,14 +68,13 @@ type move struct {
 }
 
 // Move makes a new worktree and moves the uncommitted work of spec.From into
-// it. The source is not touched until the copy is whole; furnish, if given, is
-// called just before it is. The caller holds the repository's lock.
-func Move(spec Spec, untracked Untracked, furnish func(Created)) (Created, Moved, error) {
+// it. The source is not touched until the copy is whole. The caller holds the repository's lock.
+func Move(spec Spec, options MoveOptions) (Created, Moved, error) {
 	if report, err := RecoverMove(spec.From.Repo); err != nil || report != "" {
 		return Created{}, Moved{}, HeldError{cmp.Or(err, errors.New(report+"\nNo new move was started."))}
 	}
 	spec = spec.ForMove()
-	m := &move{spec: spec, journal: moveJournal{From: spec.From, Untracked: cmp.Or(untracked, UntrackedMove)}}
+	m := &move{options: options, spec: spec, journal: moveJournal{From: spec.From, Untracked: cmp.Or(options.Untracked, UntrackedMove)}}
 	if err := m.prepare(); err != nil {
 		return Created{}, Moved{}, err
 	}
@@ -75,7 +83,7 @@ func Move(spec Spec, untracked Untracked, furnish func(Created)) (Created, Moved
 	}
 	created, err := createChosen(spec, m.choice)
 	if err == nil {
-		err = m.copyInto(created, furnish)
+		err = m.copyInto(created)
 	}
 	if err != nil {
 		return Created{}, Moved{}, m.abandon(created, err)
@@ -90,18 +98,19 @@ func (m *move) prepare() error {
 	if err := checkMovable(from); err != nil {
 		return err
 	}
-	var group errgroup.Group
-	var nameErr error
-	group.Go(func() error { m.choice, nameErr = Choose(m.spec); return nil })
-	group.Go(func() (err error) {
-		m.source, err = draftSnapshot(from, SnapshotOptions{
-			TrackedOnly: m.journal.Untracked == UntrackedLeave,
-			Except:      func(path string) bool { return IsSetupLink(from, path) },
-		})
-		return err
+	var reading sync.WaitGroup
+	var permitErr, nameErr, err error
+	if m.options.Permit != nil {
+		reading.Go(func() { permitErr = m.options.Permit() })
+	}
+	reading.Go(func() { m.choice, nameErr = Choose(m.spec) })
+	m.source, err = draftSnapshot(from, SnapshotOptions{
+		TrackedOnly: m.journal.Untracked == UntrackedLeave,
+		Except:      func(path string) bool { return IsSetupLink(from, path) },
 	})
-	if err := group.Wait(); err != nil || nameErr != nil {
-		return cmp.Or(err, nameErr)
+	reading.Wait()
+	if err := cmp.Or(permitErr, err, nameErr); err != nil {
+		return err
 	}
 	if _, err := vetChoice(from.Repo, m.choice); err != nil {
 		return err
@@ -109,7 +118,6 @@ func (m *move) prepare() error {
 	if err := m.source.checkMovable(m.journal.Untracked); err != nil || m.choice.Commit == m.source.Head {
 		return err
 	}
-	var err error
 	m.carry, err = m.source.carryOnto(m.choice)
 	return err
 }
@@ -131,12 +139,12 @@ func (m *move) backUp() error {
 	return nil
 }
 
-func (m *move) copyInto(created Created, furnish func(Created)) error {
+func (m *move) copyInto(created Created) error {
 	if err := m.lay(created.Checkout); err != nil {
 		return err
 	}
-	if furnish != nil {
-		furnish(created)
+	if m.options.Furnish != nil {
+		m.options.Furnish(created)
 	}
 	m.journal.Copied = digestOf(created.Path, m.source.Snapshot)
 	if err := m.journal.save(); err != nil {
@@ -162,7 +170,7 @@ func (m *move) lay(dest git.Checkout) (err error) {
 			return errors.Join(fmt.Errorf("%s did not arrive as it was", laid.path), err)
 		}
 	}
-	return there.flush(m.source.marked(markFile))
+	return m.source.Flush(dest)
 }
 
 // abandon ends a move that has not touched its source.

@@ -1,13 +1,14 @@
 package worktree
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"strings"
 
 	"ccmux/internal/git"
 	"ccmux/internal/text"
@@ -36,7 +37,7 @@ func (s *draft) checkMovable(untracked Untracked) error {
 	if len(s.changes()) == 0 {
 		return s.errNothingToMove(untracked)
 	}
-	staying := slices.Concat(s.listing.ignored, s.listing.nested, s.left)
+	staying := slices.Concat(s.listing.ignored, s.listing.nested, s.left, s.Unseen)
 	if untracked == UntrackedCopy {
 		staying = append(staying, s.listing.untracked...)
 	}
@@ -87,18 +88,8 @@ func (s *draft) collision(staying []string) (stays, returns string) {
 
 // checkUnchanged is the last look at the source before it is cleared.
 func (s *draft) checkUnchanged() error {
-	var group errgroup.Group
-	var headErr error
-	group.Go(func() error { headErr = s.checkHead(s.checkout); return nil })
-	group.Go(func() error {
-		entries, err := listIndex(s.checkout.Git())
-		if err == nil && !slices.Equal(entries, s.entries) {
-			return errors.New("something was staged during the move")
-		}
+	if err := cmp.Or(s.checkHead(s.checkout), s.checkStaged()); err != nil {
 		return err
-	})
-	if err := group.Wait(); err != nil || headErr != nil {
-		return cmp.Or(headErr, err)
 	}
 	now := diskAt(s.checkout.Path)
 	for _, m := range s.changes() {
@@ -109,7 +100,24 @@ func (s *draft) checkUnchanged() error {
 	return checkMovable(s.checkout)
 }
 
+// checkStaged asks git only if the index has been rewritten, which a mere git status does.
+func (s *draft) checkStaged() error {
+	if now, err := os.ReadFile(filepath.Join(s.checkout.GitDir, "index")); err == nil && bytes.Equal(now, s.indexFile) {
+		return nil
+	}
+	entries, err := listIndex(s.checkout.Git())
+	if err == nil && !slices.Equal(entries, s.entries) {
+		return errors.New("something was staged during the move")
+	}
+	return err
+}
+
+// checkHead asks git only if the branch's own file, which outranks packed-refs, does not settle it.
 func (s Snapshot) checkHead(c git.Checkout) error {
+	branch, attached := strings.CutPrefix(readLine(filepath.Join(c.GitDir, "HEAD")), "ref: "+heads)
+	if attached && readLine(filepath.Join(c.Repo.CommonDir, heads, branch)) == s.Head {
+		return nil
+	}
 	head, err := c.Git().Output("rev-parse", "--verify", "HEAD")
 	if err == nil && head != s.Head {
 		return fmt.Errorf("%s went to another commit during the move", text.Tilde(c.Path))

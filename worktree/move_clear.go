@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,7 +44,24 @@ func (s Snapshot) clearFrom(c git.Checkout, untracked Untracked) (newer []string
 	}
 	err = checkOut(c, returning)
 	removeEmptiedDirs(c.Path, removed)
+	s.keepPrivate(c, returning)
 	return newer, err
+}
+
+// keepPrivate closes the committed version of a file to whoever could not read the moved one.
+func (s Snapshot) keepPrivate(c git.Checkout, returned []string) {
+	back, now := pathSet(returned), diskAt(c.Path)
+	for _, m := range s.marked(markFile) {
+		var closed fs.FileMode
+		for _, class := range []fs.FileMode{0o070, 0o007} {
+			if m.perm&class == 0 {
+				closed |= class
+			}
+		}
+		if there, _ := now.describe(m); back[m.path] && there.perm&closed != 0 {
+			_ = os.Chmod(filepath.Join(c.Path, m.path), there.perm&^closed) // some file systems keep no permissions
+		}
+	}
 }
 
 func checkOut(c git.Checkout, missing []string) error {

@@ -35,7 +35,7 @@ func (m *mover) meanwhile(script string) {
 
 func (m *mover) move() (Moved, error) {
 	spec := Spec{From: checkoutOf(m.World, m.source), Dir: m.Path("trees", "{name}"), Name: filepath.Base(m.dest), Base: m.base}
-	_, moved, err := Move(spec, m.untracked, nil)
+	_, moved, err := Move(spec, MoveOptions{Untracked: m.untracked})
 	if MoveUnfinished(spec.From.Repo) {
 		m.T.Errorf("the journal was left: %v", err)
 	}
@@ -214,6 +214,24 @@ func TestM3FileReplacedByADirectory(t *testing.T) {
 	}
 	m.untracked = UntrackedMove
 	m.movesExactly()
+}
+
+func TestM3IgnoredFolderInPlaceOfATrackedFileIsRefused(t *testing.T) {
+	m := newMover(t)
+	m.write(".git/info/exclude", "/e/\n")
+	m.remove("e")
+	m.write("e/db", "mine")
+	m.refuses("e would stay behind")
+}
+
+func TestM15PrivateFileStaysPrivateInTheSource(t *testing.T) {
+	m := newMover(t)
+	m.write("e", "secret")
+	m.Must(os.Chmod(filepath.Join(m.source, "e"), 0o600))
+	m.movesExactly()
+	if info, err := os.Stat(filepath.Join(m.source, "e")); err != nil || info.Mode() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
+	}
 }
 
 func TestM4FileUntrackedAndThenIgnoredIsNotOverwritten(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 )
 
 // Snapshot is the whole uncommitted state of a checkout, kept as git objects.
@@ -18,6 +19,9 @@ type Snapshot struct {
 	Commit string
 	// Head is the commit that was checked out.
 	Head string
+	// Unseen holds the files that git called neither tracked, untracked nor ignored.
+	// They may be secret, so the snapshot does not hold them, and LoadSnapshot leaves this empty.
+	Unseen []string
 
 	index string // the staged tree
 	marks []mark
@@ -37,13 +41,22 @@ type SnapshotOptions struct {
 	Message string
 }
 
-// TakeSnapshot records a checkout's state and changes nothing in it.
+// TakeSnapshot records a checkout's state, on the disk itself, and changes nothing in it.
 func TakeSnapshot(c git.Checkout, options SnapshotOptions) (Snapshot, error) {
 	found, err := draftSnapshot(c, options)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	return found.record(options.Ref, cmp.Or(options.Message, "ccmux snapshot"))
+	taken, err := found.record(options.Ref, cmp.Or(options.Message, "ccmux snapshot"))
+	if err != nil {
+		return taken, err
+	}
+	return taken, taken.flushObjects(c, options.Ref)
+}
+
+// Flush waits until the files that were laid in a checkout are on the disk itself.
+func (s Snapshot) Flush(c git.Checkout) error {
+	return store.Flush(c.Path, markPaths(s.marked(markFile)))
 }
 
 // A mark is one way in which the checkout differs from a fresh one at Head.

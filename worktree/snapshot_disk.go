@@ -11,9 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // disk reads a checkout's files as git sees them: never through a symlinked directory.
@@ -82,24 +79,6 @@ func (d *disk) read(m mark, like string) (mark, error) {
 func (d *disk) matches(m mark) bool {
 	now, err := d.read(m, m.blob)
 	return err == nil && now == m
-}
-
-// flush waits until the files are on the disk itself. Otherwise a power cut
-// could keep the deletion of their originals and lose the copies.
-func (d *disk) flush(files []mark) error {
-	var group errgroup.Group
-	group.SetLimit(32) // the file system commits those that wait together in one go
-	for _, m := range files {
-		group.Go(func() error {
-			file, err := os.Open(filepath.Join(d.top, m.path))
-			if err != nil {
-				return unlessMissing(err)
-			}
-			defer file.Close()
-			return syscall.Fsync(int(file.Fd()))
-		})
-	}
-	return group.Wait()
 }
 
 // blobID is git's name for content. Computing it here lets a file be checked in the instant before it is removed.

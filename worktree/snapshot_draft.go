@@ -2,9 +2,6 @@ package worktree
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -20,6 +17,8 @@ type draft struct {
 	listing  listing
 	entries  []indexEntry
 	disk     *disk
+	// indexFile is the index as it was read.
+	indexFile []byte
 	// left are the untracked paths that the options leave out.
 	left []string
 }
@@ -30,8 +29,11 @@ func draftSnapshot(c git.Checkout, options SnapshotOptions) (*draft, error) {
 		return nil, err
 	}
 	defer scratch.remove()
-	s := &draft{checkout: c, disk: diskAt(c.Path)}
+	s := &draft{checkout: c, disk: diskAt(c.Path), indexFile: scratch.content}
 	if err := s.askGit(scratch); err != nil {
+		return nil, err
+	}
+	if err := s.findIgnoredInPlace(); err != nil {
 		return nil, err
 	}
 	if err := s.markChanges(options); err != nil {
@@ -66,6 +68,20 @@ func (s *draft) askGit(scratch scratchIndex) error {
 		return fmt.Errorf("%s has unresolved conflicts (%s); resolve them first", text.Tilde(s.checkout.Path), text.Some(s.listing.unmerged, 3))
 	}
 	return treeErr
+}
+
+func (s *draft) findIgnoredInPlace() error {
+	for _, change := range s.listing.tracked {
+		if change.unstaged != 'D' {
+			continue
+		}
+		if is, err := ignoredInPlace(s.checkout, change.path); err != nil {
+			return err
+		} else if is {
+			s.listing.ignored = append(s.listing.ignored, change.path)
+		}
+	}
+	return nil
 }
 
 // markChanges marks each path that git lists, once.
@@ -160,46 +176,6 @@ func (s *draft) markIntents(scratch scratchIndex) error {
 		}
 	}
 	return err
-}
-
-// markShape walks the checkout for what git does not see: empty directories and permissions.
-func (s *draft) markShape(options SnapshotOptions) error {
-	outside := pathSet(slices.Concat([]string{".git"}, s.listing.ignored, s.listing.nested, s.left, markPaths(s.marked(markFile, markLink))))
-	for _, entry := range s.entries {
-		if entry.mode == gitlinkMode {
-			outside[entry.path] = true
-		}
-	}
-	var walk func(dir string) error
-	walk = func(dir string) error {
-		children, err := os.ReadDir(filepath.Join(s.checkout.Path, dir))
-		if err != nil {
-			return unlessMissing(err)
-		}
-		if len(children) == 0 && dir != "" && !options.TrackedOnly {
-			s.marks = append(s.marks, mark{kind: markDir, path: dir})
-		}
-		for _, child := range children {
-			path := filepath.Join(dir, child.Name())
-			if outside[path] || child.Name() == ".git" || !child.IsDir() && !child.Type().IsRegular() {
-				continue
-			}
-			if info, err := child.Info(); err == nil && unusual(info.Mode()) {
-				s.marks = append(s.marks, mark{kind: markPerm, path: path, perm: permOf(info)})
-			}
-			if child.IsDir() {
-				if err := walk(path); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
-	return walk("")
-}
-
-func unusual(mode fs.FileMode) bool {
-	return mode != 0o644 && mode != 0o755 && mode != fs.ModeDir|0o755
 }
 
 func pathSet(paths []string) map[string]bool {

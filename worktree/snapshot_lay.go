@@ -149,8 +149,11 @@ func (s Snapshot) layShape(root *os.Root) error {
 			return err
 		}
 	}
+	there := diskAt(root.Name())
 	for _, m := range slices.Backward(s.marked(markPerm)) {
-		if info, err := root.Lstat(m.path); err == nil && info.Mode()&fs.ModeSymlink == 0 {
+		// A chmod that changes nothing would still make git read the file again.
+		info, err := os.Lstat(filepath.Join(there.top, m.path))
+		if err == nil && info.Mode()&fs.ModeSymlink == 0 && permOf(info) != m.perm && there.isDir(filepath.Dir(m.path)) {
 			if err := root.Chmod(m.path, m.perm); err != nil {
 				return err
 			}

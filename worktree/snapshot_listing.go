@@ -57,6 +57,15 @@ func listChanges(run git.Runner) (listing, error) {
 	return l, err
 }
 
+// ignoredInPlace reports whether an ignored folder stands where the index has a file or a link.
+// Git status gives only the deletion, and says nothing of the folder or its contents.
+func ignoredInPlace(c git.Checkout, path string) (bool, error) {
+	if !diskAt(c.Path).isDir(path) {
+		return false, nil
+	}
+	return c.Git().Ask("check-ignore", "--quiet", "--no-index", "--", "./"+path)
+}
+
 type indexEntry struct {
 	path, mode, blob string
 	assumed, skipped bool
@@ -76,8 +85,9 @@ func listIndex(run git.Runner) ([]indexEntry, error) {
 
 // A scratchIndex is a private copy of a checkout's index, in a folder of its own.
 type scratchIndex struct {
-	dir string
-	run git.Runner
+	dir     string
+	run     git.Runner
+	content []byte
 }
 
 func copyIndex(c git.Checkout) (scratchIndex, error) {
@@ -91,12 +101,11 @@ func copyIndex(c git.Checkout) (scratchIndex, error) {
 	if os.IsNotExist(err) {
 		return scratch, nil
 	}
-	var content []byte
 	if err == nil {
-		content, err = os.ReadFile(from)
+		scratch.content, err = os.ReadFile(from)
 	}
 	if err == nil {
-		err = os.WriteFile(to, content, 0o600)
+		err = os.WriteFile(to, scratch.content, 0o600)
 	}
 	if err == nil {
 		// Git rereads any file as new as the index. A later time would hide such a file's edits.

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"ccmux/internal/git"
+	"ccmux/internal/store"
 )
 
 // record stores the draft, in two git processes however much there is.
@@ -77,6 +80,19 @@ func (s *draft) storeLinks(script *importScript) error {
 		fmt.Fprintf(script, "blob\ndata %d\n%s\n", len(target), target)
 	}
 	return nil
+}
+
+// flushObjects does for the snapshot's ref and loose objects what git, as it comes, does only for a pack.
+func (s Snapshot) flushObjects(c git.Checkout, ref string) error {
+	ids, err := c.Git().Lines("rev-list", "--objects", "--no-object-names", "--missing=allow-any", s.Commit, "--not", s.Head)
+	var files []string
+	for _, id := range ids {
+		files = append(files, filepath.Join("objects", id[:2], id[2:]))
+	}
+	if ref != "" && !present(filepath.Join(c.Repo.CommonDir, "reftable")) {
+		files = append(files, ref)
+	}
+	return cmp.Or(err, store.Flush(c.Repo.CommonDir, files))
 }
 
 // importScript is input for git fast-import, which needs no identity from the user's config.

@@ -64,6 +64,14 @@ func status(checkout git.Checkout, ignored string) (Changes, error) {
 		if isNew := code == "??" || code == "!!"; !isNew || !IsSetupLink(checkout, path) {
 			changes.add(code, path)
 		}
+		if code[1] != 'D' || ignored == "no" {
+			continue
+		}
+		if is, err := ignoredInPlace(checkout, path); err != nil {
+			return Changes{}, err
+		} else if is {
+			changes.add("!!", path+"/")
+		}
 	}
 	return changes, nil
 }

@@ -16,11 +16,8 @@ func (p *plan) moveChanges(spec worktree.Spec) (worktree.Created, error) {
 	if p.Fork != nil {
 		return worktree.Created{}, errors.New("a fork cannot take the changes with it, since the original session still runs on them; fork without them, or start a new session")
 	}
-	if err := p.checkSourceIsQuiet(); err != nil {
-		return worktree.Created{}, err
-	}
 	// Set-up comes first, since the settings that it reads may be among the files that move.
-	made, moved, err := worktree.Move(spec, p.Worktree.Untracked, p.setUp)
+	made, moved, err := worktree.Move(spec, worktree.MoveOptions{Untracked: p.Worktree.Untracked, Permit: p.checkSourceIsQuiet, Furnish: p.setUp})
 	p.result.Moved, p.result.Notes = moved.Summary, append(p.result.Notes, moved.Notes...)
 	return made, err
 }
