@@ -28,8 +28,8 @@ func (t *tracker) newReading() *reading {
 	return &reading{tracker: t, below: map[int][]*Session{}, met: map[identity]*occupant{}}
 }
 
-// inPanes ends the reading with whichever panes it has not covered, and gives the sessions of all.
-func (r *reading) inPanes() []*Session {
+// finish reads whichever panes are not covered yet, and gives the sessions of all.
+func (r *reading) finish() []*Session {
 	var unread []proc.Process
 	for _, pane := range r.panes {
 		if _, done := r.below[pane.PID]; !done && !pane.Dead {

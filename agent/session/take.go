@@ -85,7 +85,7 @@ func (t *tracker) take(panes func() ([]tmuxctl.Pane, error)) (Snapshot, error) {
 		p, _ := t.table.Get(pid)
 		t.server = stamp{pid, p.Start}
 	}
-	return t.judge(r.inPanes()), err
+	return t.judge(r.finish()), err
 }
 
 // judge completes the sessions with what only the panes can tell.

@@ -145,7 +145,7 @@ func (w *watcher) look(why cause) (fresh bool, err error) {
 		if !w.screensChanged() && why == polled && slices.Equal(stamps, w.stamps) {
 			return false, nil
 		}
-		sessions := w.newReading().inPanes()
+		sessions := w.newReading().finish()
 		// Whether a new result counts as seen depends on where the user is now.
 		if relist = slices.ContainsFunc(sessions, w.newlyDone); !relist {
 			w.last = w.judge(sessions)
