@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ccmux/internal/git"
+	"ccmux/internal/proc"
 	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
@@ -64,7 +65,10 @@ func createChosen(spec Spec, choice Choice) (Created, error) {
 }
 
 func (c *Created) add() error {
-	args := []string{"-c", "checkout.workers=0", "worktree", "add", "--quiet"}
+	args := []string{"worktree", "add", "--quiet"}
+	if !proc.Crowded() { // a worker on each core is quicker, but takes a third more work in all
+		args = append([]string{"-c", "checkout.workers=0"}, args...)
+	}
 	runner := c.Repo.Git()
 	if c.fork != "" {
 		runner = runner.WithoutHooks()

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 )
 
 // Worktree is one checkout of a repository, as its refs describe it.
@@ -209,7 +210,7 @@ func readEntries(repo git.Repo) map[string]entry {
 }
 
 func readLine(path string) string {
-	raw, _ := os.ReadFile(path)
+	raw, _ := store.ReadSmall(path)
 	return strings.TrimRight(string(raw), "\r\n")
 }
 

@@ -55,6 +55,9 @@ func fromKernel(info *unix.KinfoProc) (Process, bool) {
 	return p, p.PID > 0 && info.Proc.P_stat != zombie
 }
 
+// Crowded is false, since macOS gives no count of the threads that want to run just now.
+func Crowded() bool { return false }
+
 // Started is Start on the wall clock.
 func (p Process) Started() time.Time { return time.UnixMicro(int64(p.Start)) }
 

@@ -2,7 +2,9 @@ package proc
 
 import (
 	"bytes"
+	"fmt"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -108,6 +110,15 @@ func parseStat(pid int, line []byte) (Process, bool) {
 	var err error
 	p.Start, err = strconv.ParseUint(fields[start], 10, 64)
 	return p, err == nil && fields[state] != "Z" && fields[state] != "X"
+}
+
+// Crowded reports whether more threads want to run just now than there are cores, besides the caller.
+func Crowded() bool {
+	raw, _ := store.ReadSmall("/proc/loadavg")
+	var average float64
+	var runnable int
+	_, _ = fmt.Sscanf(string(raw), "%f %f %f %d/", &average, &average, &average, &runnable)
+	return runnable-1 > runtime.NumCPU()
 }
 
 // Started is Start on the wall clock.
