@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -26,13 +27,14 @@ var ErrDisabled = errors.New("jobs are disabled")
 
 // Job is one headless run.
 type Job struct {
-	Dir    string
+	Dir string
+	// Main is the main checkout, whose local Claude Code settings hold for Dir too.
+	Main   string
 	Prompt string
 	// Tools are all that the agent is offered. A bare name, such as Read or Bash, may do only what Claude Code
 	// does unasked: read inside Dir. A permission rule, such as Bash(git add *), allows that too.
 	Tools []string
-	// Impartial keeps from the agent the orders that the work in Dir could give it: CLAUDE.md files, auto memory,
-	// an output style and a main agent. The project's other settings hold, since they may deny it a secret.
+	// Impartial keeps from the agent the orders that the work in Dir could give it: CLAUDE.md files and auto memory.
 	Impartial bool
 	// Model replaces the agent's model setting.
 	Model string
@@ -94,12 +96,20 @@ func Run(ctx context.Context, cfg config.Config, job Job) (Result, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, fmt.Errorf("%s did not finish within %s", a.Name, deadline))
 	defer cancel()
 
+	settings, err := job.writeSettings()
+	if err != nil {
+		return Result{}, err
+	}
+	defer os.Remove(settings)
+
 	events := &stream{log: cmp.Or(job.Log, io.Discard)}
-	cmd := Command(ctx, job.Dir, path, job.args(a)...)
+	cmd := Command(ctx, job.Dir, path, job.args(a, settings)...)
 	// Else an @path in a quoted diff would attach that file, which could be ~/.ssh/id_rsa.
 	cmd.Env = append(cmd.Env, "CLAUDE_CODE_DISABLE_ATTACHMENTS=1")
 	if job.Impartial {
 		cmd.Env = append(cmd.Env, "CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
+	} else {
+		cmd.Env = append(cmd.Env, "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1")
 	}
 	// On standard input a prompt has no length limit, and cannot be read as a flag.
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(job.Prompt), events, events
@@ -124,7 +134,7 @@ func Run(ctx context.Context, cfg config.Config, job Job) (Result, error) {
 	return Result{}, fmt.Errorf("%s ended without an answer", a.Name)
 }
 
-func (j Job) args(a agent.Agent) []string {
+func (j Job) args(a agent.Agent, settings string) []string {
 	var offered, allowed []string
 	for _, rule := range j.Tools {
 		tool, _, isRule := strings.Cut(rule, "(")
@@ -135,15 +145,18 @@ func (j Job) args(a agent.Agent) []string {
 			allowed = append(allowed, rule)
 		}
 	}
-	// The user's hooks would announce the job as a session, or keep it from stopping.
-	settings := `{"disableAllHooks":true}`
-	if j.Impartial {
-		settings = `{"disableAllHooks":true,"outputStyle":"default","agent":""}`
-	}
 	args := slices.Concat(a.HeadlessArgs, []string{
 		"-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--strict-mcp-config",
-		"--settings", settings, "--permission-mode", "dontAsk", "--tools", strings.Join(offered, ","),
+		"--setting-sources=", "--settings", settings, "--permission-mode", "dontAsk", "--tools", strings.Join(offered, ","),
 	})
+	if !j.Impartial { // with no setting sources, the client looks for no CLAUDE.md by itself
+		args = append(args, "--add-dir", j.Dir)
+		own := filepath.Join(agent.ClaudeDir(), "CLAUDE.md")
+		appends := slices.ContainsFunc(a.HeadlessArgs, func(arg string) bool { return strings.HasPrefix(arg, "--append-system-prompt") })
+		if _, err := os.Stat(own); err == nil && !appends {
+			args = append(args, "--append-system-prompt-file", own)
+		}
+	}
 	if model := cmp.Or(j.Model, a.Model); model != "" {
 		args = append(args, "--model="+model)
 	}

@@ -2,6 +2,7 @@ package job_test
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"ccmux/agent/job"
 	"ccmux/internal/config"
 	"ccmux/internal/proc"
+	"ccmux/internal/store"
 	"ccmux/internal/testenv"
 )
 
@@ -21,9 +23,6 @@ func TestRealClientGetsOnlyItsTools(t *testing.T) {
 	model.Answer(func(r testenv.Request) (testenv.Reply, bool) {
 		if strings.Contains(r.Prompt, "break") {
 			return testenv.Reply{Status: 400}, true
-		}
-		read := func(path string) testenv.Reply {
-			return testenv.Reply{Tool: "Read", Input: map[string]string{"file_path": path}}
 		}
 		return []testenv.Reply{
 			testenv.Bash("git log --format=%s"), testenv.Bash("git show --stat HEAD"), testenv.Bash("git log -p HEAD...main -- README.md"), read(repo + "/README.md"),
@@ -79,4 +78,47 @@ func TestRunsThatGiveNoAnswer(t *testing.T) {
 	if _, err := job.Run(t.Context(), cfg, job.Job{Dir: w.Home}); !errors.Is(err, job.ErrDisabled) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestTheUsersSettingsCanNarrowAJobButNotWidenIt(t *testing.T) {
+	w := testenv.New(t).Enter()
+	repo := w.Repo("shop")
+	cart := w.Worktree(repo, "cart")
+	model := w.RealClaude(repo)
+	w.Write(w.Home+"/.claude/settings.json", `{"env":{"GREETING":"from-the-settings"},
+		"permissions":{"allow":["Bash(touch *)"],"additionalDirectories":["`+w.Home+`"],"defaultMode":"acceptEdits"}}`)
+	w.Write(cart+"/.claude/settings.json", `{"permissions":{"allow":["Bash(mkdir *)"],"deny":["Read(/secret.txt)"]}}`)
+	w.Write(repo+"/.claude/settings.local.json", `{"permissions":{"allow":["Bash"],"ask":["Read(./local.txt)"]}}`)
+	for path, content := range map[string]string{
+		cart + "/secret.txt": "hush", cart + "/local.txt": "hush", w.Home + "/diary.txt": "hush",
+		cart + "/CLAUDE.md": "the-project-memo", w.Home + "/.claude/CLAUDE.md": "the-user-memo",
+	} {
+		w.Write(path, content)
+	}
+	model.Answer(func(r testenv.Request) (testenv.Reply, bool) {
+		return []testenv.Reply{
+			testenv.Bash("touch stray"), testenv.Bash("mkdir stray"), testenv.Bash("printenv GREETING"),
+			read(cart + "/secret.txt"), read(cart + "/local.txt"), read(w.Home + "/diary.txt"), {Text: "All done."},
+		}[r.Results], true
+	})
+	run := job.Job{Dir: cart, Main: repo, Prompt: "look around", Tools: append(job.Looking(), "Bash(printenv GREETING)")}
+	_, err := job.Run(t.Context(), config.Defaults(), run)
+	w.Must(err)
+	requests := model.Requests()
+	sent := requests[len(requests)-1].Messages
+	if testenv.Exists(cart+"/stray") || strings.Contains(sent, "hush") || !strings.Contains(sent, "from-the-settings") || !strings.Contains(sent, "the-project-memo") {
+		t.Errorf("the model was sent\n%s", sent)
+	}
+	if left, _ := os.ReadDir(store.UserDir() + "/jobs"); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+
+	w.Write(cart+"/.claude/settings.json", `{"permissions":`)
+	if _, err := job.Run(t.Context(), config.Defaults(), run); err == nil || !strings.Contains(err.Error(), "settings.json may deny") {
+		t.Errorf("damaged settings gave %v", err)
+	}
+}
+
+func read(path string) testenv.Reply {
+	return testenv.Reply{Tool: "Read", Input: map[string]string{"file_path": path}}
 }

@@ -51,7 +51,7 @@ func (e Evaluator) Evaluate(ctx context.Context, c git.Checkout) (Evaluation, er
 		return Evaluation{}, err
 	}
 	e.Progress("A fresh agent is judging " + text.Count(len(b.requirements), "requirement") + "…")
-	reply, err := job.Run(ctx, e.Config, job.Job{Dir: c.Path, Prompt: b.prompt(), Impartial: true, Tools: []string{"Read", "Grep", "Glob"}})
+	reply, err := job.Run(ctx, e.Config, job.Job{Dir: c.Path, Main: c.Repo.Main, Prompt: b.prompt(), Impartial: true, Tools: []string{"Read", "Grep", "Glob"}})
 	failed := Failed(b.runs)
 	if err != nil && len(failed) == 0 {
 		return Evaluation{}, fmt.Errorf("the evaluator gave no verdict: %w", err)
