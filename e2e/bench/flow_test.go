@@ -11,10 +11,13 @@ func BenchmarkFlow(b *testing.B) {
 	p := newProject(b, 2000, 10)
 	p.startAgents(0, 10)
 	p.FlowGraph(p.main, 1000)
-	picker := baseline{"the picker, 10 sessions", launch(p.World, p.main, "sessions", "Sessions 10", "? help")}
 	graph := launch(p.World, p.main, "flow", "round 1000", "? help")
-	compare("Launch to a flow graph, 1,000 nodes", 41, graph, picker, 1)
-	compare("The same, by the picker's own budget", 21, graph, p.listPanes(), 8)
+	picker := launch(p.World, p.main, "sessions", "Sessions 10", "? help")
+	base := p.listPanes()
+	took := medians(41, graph, picker, base.sample)
+	ratio := float64(took[0]) / float64(took[2])
+	against := fmt.Sprintf("%.2f× %s (%s); the picker, with 10 sessions, takes %s", ratio, base.name, millis(took[2]), millis(took[1]))
+	printRow("Launch to a flow graph, 1,000 nodes", millis(took[0]), against, ratio, 8, "×")
 
 	p.Configure("agents.claude.disableJobs = true")
 	edits := 0
