@@ -36,6 +36,9 @@ type flowView struct {
 	// thenEnter means that Enter was pressed for the node that the change will make.
 	thenEnter bool
 
+	// stopCommit is set while the change is a commit, which the user's hooks can hold up.
+	stopCommit context.CancelFunc
+
 	glances  map[string]glance
 	glancing bool
 	painted  bool

@@ -1,6 +1,7 @@
 package panels
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -15,8 +16,12 @@ func (v *flowView) Keys() []ui.Key {
 		return append([]ui.Key{{Keys: "esc enter", Footer: "back", Help: "Go back to the graph", Do: func() { v.reader = nil }}, fork, review}, v.reader.keys()...)
 	}
 	enter := v.onNode(ui.Key{Keys: "enter", Footer: "open", Menu: "Open", Help: "Start or resume a leaf's agent; on a sealed node, show its commit and conversation"}, nil, v.open)
+	stop := v.onNode(ui.Key{Keys: "s", Footer: "stop job", Menu: "Stop the job", Help: "Stop the node's job, or a commit that waits for a hook"}, whyNoJob, v.stop)
 	if v.changing {
 		enter.Why, enter.Do = nil, func() { v.thenEnter = true }
+	}
+	if v.stopCommit != nil {
+		stop.Why, stop.Do = nil, v.stopCommit
 	}
 	return slices.Concat([]ui.Key{
 		enter,
@@ -28,7 +33,7 @@ func (v *flowView) Keys() []ui.Key {
 		v.onNode(ui.Key{Keys: "L", Footer: "log", Menu: "Job log", Help: "Show the log of the node's job"}, whyNoLog, v.readLog),
 		v.onNode(ui.Key{Keys: "x", Footer: "drop", Menu: "Drop", Help: "Drop a leaf, after a confirmation"}, whyNoDrop, v.drop),
 		v.onNode(ui.Key{Keys: "u", Help: "Bring back the node that was dropped last"}, nil, v.undo),
-		v.onNode(ui.Key{Keys: "s", Footer: "stop job", Menu: "Stop the job", Help: "Stop the node's job"}, whyNoJob, v.stop),
+		stop,
 		review,
 		v.onNode(ui.Key{Keys: "y", Menu: "Copy the commit", Help: "Copy the id of the node's commit"}, whyNoCommit, func(s flow.State) { v.host.Copy(s.Commit, "the commit") }),
 	}, v.List.Keys())
@@ -95,13 +100,14 @@ func (v *flowView) toggle(s flow.State) {
 // change alters the graph, and then shows it as it has become, with the cursor on the node that alter gives, if any. then may be nil.
 func (v *flowView) change(doing string, alter func(flow.Flow) (*flow.Node, error), then func(*flow.Node)) {
 	var node *flow.Node
-	f := v.flow
+	f, repo := v.flow, v.flow.Here.Repo
 	v.changing, v.thenEnter = true, false
-	v.host.Change(doing, func(func(string)) (err error) {
+	v.host.Change(doing, func(progress func(string)) (err error) {
+		f.Watch.Slow = func(waitsFor string) { progress(doing + " (s stops it): waiting for " + waitsFor) }
 		node, err = alter(f)
 		return err
 	}, func(err error) {
-		if v.changing = false; f.Here.Repo == v.flow.Here.Repo {
+		if v.changing, v.stopCommit = false, nil; repo == v.flow.Here.Repo {
 			v.reread()
 		}
 		if v.host.Fail(err) {
@@ -121,8 +127,19 @@ func (v *flowView) change(doing string, alter func(flow.Flow) (*flow.Node, error
 	})
 }
 
+// commit is a change that s can stop.
+func (v *flowView) commit(doing string, alter func(flow.Flow) (*flow.Node, error), then func(*flow.Node)) {
+	ctx, stop := context.WithCancel(context.Background())
+	v.stopCommit = stop
+	v.change(doing, func(f flow.Flow) (*flow.Node, error) {
+		defer stop()
+		f.Watch.Stop = ctx
+		return alter(f)
+	}, then)
+}
+
 func (v *flowView) next(s flow.State) {
-	v.change("Committing "+s.ID, func(f flow.Flow) (*flow.Node, error) { return f.Next(s.ID, "") }, nil)
+	v.commit("Committing "+s.ID, func(f flow.Flow) (*flow.Node, error) { return f.Next(s.ID, "") }, nil)
 }
 
 func (v *flowView) sibling(s flow.State) {
@@ -140,7 +157,7 @@ func (v *flowView) merge(flow.State) {
 			chosen = append(chosen, s.ID)
 		}
 	}
-	v.change("Merging "+strings.Join(chosen, ", "), func(f flow.Flow) (*flow.Node, error) { return f.Merge(chosen) }, func(*flow.Node) {
+	v.commit("Merging "+strings.Join(chosen, ", "), func(f flow.Flow) (*flow.Node, error) { return f.Merge(chosen) }, func(*flow.Node) {
 		v.selected = nil
 		v.SetRows(v.rows())
 	})

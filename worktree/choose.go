@@ -23,6 +23,8 @@ type Spec struct {
 	Branch string
 	// Base is any revision. Without one a new branch is cut from the default branch.
 	Base string
+	// Onto is the local branch to count as its base, where Base is a commit.
+	Onto string
 	// Derived numbers a name that is taken. Otherwise the worktree or branch that has it is opened.
 	Derived bool
 	// Fresh refuses a name that is taken, rather than opening it.
@@ -189,6 +191,9 @@ func (c chooser) cut(choice Choice) (Choice, error) {
 	choice.Commit, err = c.From.Git().Output("rev-parse", "--verify", "--quiet", "--end-of-options", choice.Base+"^{commit}")
 	switch {
 	case err == nil:
+		if onto := heads + c.Onto; c.known[onto].commit != "" && onto != standard.Local {
+			choice.Base, choice.offDefault = onto, true
+		}
 		return choice, nil
 	case choice.Base == "HEAD":
 		return choice, fmt.Errorf("%s has no commit to cut a worktree from; make one first", c.From.Repo.Name())

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"os"
+	"os/signal"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,6 +11,7 @@ import (
 	"ccmux/agent/session"
 	"ccmux/internal/text"
 	"ccmux/workflow/flow"
+	"ccmux/workflow/land"
 )
 
 func flowNodeCommands() []*cobra.Command {
@@ -84,6 +87,14 @@ func remark(f flow.Flow, id string) error {
 	return err
 }
 
+// watchCommits says what a slow commit waits for, and has Ctrl+C stop git too, which has no terminal to get it from.
+func watchCommits(f *flow.Flow) (done func()) {
+	ctx, done := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, done) // a second Ctrl+C ends ccmux itself
+	f.Watch = land.Watch{Stop: ctx, Slow: func(waitsFor string) { notef("Waiting for %s…", waitsFor) }}
+	return done
+}
+
 func flowNextCommand() *cobra.Command {
 	var message string
 	cmd := onNode(&cobra.Command{
@@ -94,6 +105,7 @@ func flowNextCommand() *cobra.Command {
 		Example: "  ccmux flow next\n  ccmux flow next n4 --message 'fix: round the total'",
 		Args:    cobra.MaximumNArgs(1),
 	}, func(f flow.Flow, n *flow.Node) error {
+		defer watchCommits(&f)()
 		next, err := f.Next(n.ID, strings.TrimSpace(message))
 		if err == nil && n.Leaf() {
 			err = remark(f, n.ID)
@@ -116,6 +128,7 @@ func flowMergeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			defer watchCommits(&f)()
 			merged, err := f.Merge(args)
 			if err == nil {
 				err = remark(f, merged.ID)

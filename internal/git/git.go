@@ -4,6 +4,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,7 @@ type Runner struct {
 	stdout   io.Writer
 	deadline time.Duration
 	hookless bool
+	ctx      context.Context
 }
 
 // In returns a Runner for dir.
@@ -50,6 +52,12 @@ func (r Runner) Into(w io.Writer) Runner {
 // Deadline bounds a call that may use the network.
 func (r Runner) Deadline(d time.Duration) Runner {
 	r.deadline = d
+	return r
+}
+
+// Until stops a call, with the hooks that it runs, when ctx ends. ctx may be nil.
+func (r Runner) Until(ctx context.Context) Runner {
+	r.ctx = ctx
 	return r
 }
 
@@ -83,7 +91,7 @@ func SaidNo(err error) bool {
 
 // Raw returns git's output byte for byte, even when the call fails.
 func (r Runner) Raw(args ...string) (string, error) {
-	ctx := context.Background()
+	ctx := cmp.Or(r.ctx, context.Background())
 	if r.deadline > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.deadline)
@@ -109,6 +117,8 @@ func (r Runner) Raw(args ...string) (string, error) {
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay): // a hook's background child may keep the pipes
 		return stdout.String(), nil
+	case r.ctx != nil && r.ctx.Err() != nil:
+		return "", fmt.Errorf("git %s was stopped", verb(args))
 	case ctx.Err() != nil:
 		return "", fmt.Errorf("git %s: no answer within %s", verb(args), r.deadline)
 	case errors.As(err, &exit):

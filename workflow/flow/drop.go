@@ -24,13 +24,22 @@ type Dropping struct {
 	Node Node
 	// removal holds its worktree, if that is its own.
 	removal []prune.Inspection
+	// commits counts those of its round that would go with its branch.
+	commits int
+	// paused means that its own worktree stays, because the gate could not bring its merge back.
+	paused bool
 }
 
 // Lines names everything that would go.
 func (d Dropping) Lines() []string {
 	lines := []string{fmt.Sprintf("%s, %s, leaves the graph.", d.Node.ID, d.Node.Name())}
-	if len(d.removal) == 0 {
+	switch {
+	case d.paused:
+		return append(lines, "Its merge stays paused in "+text.Tilde(d.Node.Path)+". No file or commit is touched.")
+	case len(d.removal) == 0:
 		return append(lines, "No file or commit is touched.")
+	case d.commits > 0:
+		lines = append(lines, "Its branch has "+text.Count(d.commits, "commit")+" from this round.")
 	}
 	return append(lines, prune.Confirmation(d.removal)...)
 }
@@ -64,12 +73,19 @@ func (f Flow) PlanDrop(id string) (Dropping, error) {
 	if err != nil || n.Own == "" || at < 0 {
 		return d, err
 	}
+	if d.paused = len(n.Inputs) > 0 && all[at].InProgress() == "merge"; d.paused {
+		return d, nil
+	}
 	snapshot, err := session.Take(f.Config)
 	if err != nil {
 		return d, err
 	}
 	// A branch that the user switched the worktree to is theirs.
 	ours := all[at].Branch == n.Own
+	if ours {
+		made, _ := all[at].Git().Lines("rev-list", "--first-parent", all[at].Head, "^"+n.Base, "--")
+		d.commits = len(made)
+	}
 	in, err := prune.Inspect(f.Config, prune.Removal{Worktree: all[at], Reason: "dropped from the flow graph", DeleteBranch: ours, AllowDirty: true, Stop: snapshot.In(n.Path)})
 	if err == nil && in.Refusal() != "" {
 		err = fmt.Errorf("%s cannot be dropped, since its worktree must stay: %s", n.ID, in.Refusal())
@@ -124,6 +140,9 @@ func (f Flow) Undo(id string) (back *Node, warnings []string, err error) {
 		for _, id := range back.Parents {
 			if parent := g.at(id); parent.Leaf() {
 				f.seal(g, parent)
+				if parent.Path != back.Path && f.wentOn(parent) {
+					carryOn(g, parent, &Node{Parents: []string{id}, Base: parent.End()})
+				}
 			}
 		}
 		if g.leafIn(back.Path) != nil {
@@ -133,6 +152,15 @@ func (f Flow) Undo(id string) (back *Node, warnings []string, err error) {
 		return nil
 	})
 	return back, warnings, err
+}
+
+// wentOn reports whether a node's worktree may hold work that came after its commit.
+func (f Flow) wentOn(n *Node) bool {
+	if _, there := f.checkoutAt(n.Path); !there {
+		return false
+	}
+	size, err := f.Progress(&Node{Path: n.Path, Base: n.End()})
+	return err != nil || size.Files > 0
 }
 
 func (g Graph) dropped(id string) (found *Node, err error) {

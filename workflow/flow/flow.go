@@ -53,8 +53,10 @@ func (o Options) Flags() []string {
 
 // Flow is one repository's graph, as seen from one of its checkouts.
 type Flow struct {
-	Here    git.Checkout
-	Config  config.Config
+	Here   git.Checkout
+	Config config.Config
+	// Watch is whoever waits for its commits.
+	Watch   land.Watch
 	options Options
 }
 

@@ -34,6 +34,8 @@ type Node struct {
 	Base   string `json:"base,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	Size   Size   `json:"size,omitzero"`
+	// Plain is a commit of the round that has the plain message, and has yet to be given to a job.
+	Plain string `json:"plain,omitempty"`
 	// Inputs are the commits that it has still to merge.
 	Inputs []Input `json:"inputs,omitempty"`
 

@@ -23,7 +23,7 @@ func (f Flow) Merge(chosen []string) (merged *Node, err error) {
 		var inputs []Input
 		for _, n := range nodes {
 			if n.Leaf() {
-				if _, err := f.commit(g, n, ""); err != nil {
+				if err := f.commit(g, n, ""); err != nil {
 					return fmt.Errorf("nothing was merged: %w", err)
 				}
 			}
@@ -32,7 +32,7 @@ func (f Flow) Merge(chosen []string) (merged *Node, err error) {
 			}
 			inputs = append(inputs, Input{Commit: n.End(), Name: strings.TrimSpace(n.ID + " " + n.Branch)})
 		}
-		merged, err = f.grow(g, &Node{Parents: ids(nodes), Title: "merge " + strings.Join(ids(nodes), " + "), Base: inputs[0].Commit, Inputs: inputs[1:]})
+		merged, err = f.grow(g, nodes[0], &Node{Parents: ids(nodes), Title: "merge " + strings.Join(ids(nodes), " + "), Base: inputs[0].Commit, Inputs: inputs[1:]})
 		if err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (f Flow) advance(n *Node, c git.Checkout) (conflicted bool) {
 	n.Problem = ""
 	for ; len(n.Inputs) > 0; n.Inputs = n.Inputs[1:] {
 		input := n.Inputs[0]
-		files, err := land.Merge(c, input.Commit, "Merge "+input.Name)
+		files, err := land.Merge(c, f.Watch, input.Commit, "Merge "+input.Name)
 		if err != nil {
 			n.Problem = err.Error()
 			return false
@@ -103,7 +103,13 @@ func (f Flow) finishMerge(n *Node, c git.Checkout) {
 // takeOver goes on with a merge whose conflict the user has seen to.
 func (f Flow) takeOver(n *Node, c git.Checkout) error {
 	if c.InProgress() == "merge" {
-		if err := land.Conclude(c); err != nil {
+		if err := land.Conclude(c, f.Watch); err != nil {
+			n.Problem = err.Error()
+			return fmt.Errorf("the merge in %s is not finished: %w", n.ID, err)
+		}
+	}
+	if !n.mergedIn(c) { // the next conflict may go to an agent, which must find nothing uncommitted to spoil
+		if _, err := land.CommitAll(c, f.Watch, f.plainMessage); err != nil {
 			n.Problem = err.Error()
 			return fmt.Errorf("the merge in %s is not finished: %w", n.ID, err)
 		}
@@ -120,5 +126,9 @@ func (f Flow) mergedByHand(n *Node) (git.Checkout, bool) {
 		return git.Checkout{}, false
 	}
 	c, there := f.checkoutAt(n.Path)
-	return c, there && c.InProgress() == "" && !slices.ContainsFunc(n.Inputs, func(in Input) bool { return !land.Contains(c.Git(), "HEAD", in.Commit) })
+	return c, there && c.InProgress() == "" && n.mergedIn(c)
+}
+
+func (n *Node) mergedIn(c git.Checkout) bool {
+	return !slices.ContainsFunc(n.Inputs, func(in Input) bool { return !land.Contains(c.Git(), "HEAD", in.Commit) })
 }

@@ -20,20 +20,35 @@ func (f Flow) checkoutAt(path string) (git.Checkout, bool) {
 	return c, err == nil && c.Path == path && c.Repo.CommonDir == f.Here.Repo.CommonDir
 }
 
-// grow adds a leaf in a new worktree at its Base.
-func (f Flow) grow(g *Graph, n *Node) (*Node, error) {
+// grow adds a leaf, which branches off at from, in a new worktree at its Base.
+func (f Flow) grow(g *Graph, from, n *Node) (*Node, error) {
 	if n.Base == "" {
 		return nil, fmt.Errorf("that round began before %s had a commit, so no worktree can start there; branch from a later node", f.Here.Repo.Name())
 	}
 	n.ID = g.nextID()
-	if err := f.cut(n, n.Base); err != nil {
+	if err := f.cut(n, n.Base, f.trunk(g, from)); err != nil {
 		return nil, err
 	}
 	return g.add(n), nil
 }
 
-func (f Flow) cut(n *Node, commit string) error {
-	return f.create(n, worktree.Spec{Name: "flow-" + n.ID, Branch: f.Config.Worktree.BranchPrefix + n.ID, Base: commit, Derived: true})
+// trunk is the branch that work cut from a node should land on: the one that its line last had in the checkout where the graph began.
+func (f Flow) trunk(g *Graph, n *Node) string {
+	for n.Path != g.Nodes[0].Path {
+		if len(n.Parents) == 0 {
+			n = g.Nodes[0]
+		} else {
+			n = g.at(n.Parents[0])
+		}
+	}
+	if c, there := f.checkoutAt(n.Path); there && n.Leaf() {
+		return c.Branch()
+	}
+	return n.Branch
+}
+
+func (f Flow) cut(n *Node, commit, trunk string) error {
+	return f.create(n, worktree.Spec{Name: "flow-" + n.ID, Branch: f.Config.Worktree.BranchPrefix + n.ID, Base: commit, Onto: trunk, Derived: true})
 }
 
 func (f Flow) create(n *Node, spec worktree.Spec) error {
@@ -76,7 +91,7 @@ func (f Flow) rehouse(g *Graph, n *Node) error {
 			n.Path, n.Own = w.Path, ""
 			return nil
 		case holdsBranch:
-			return f.cut(n, tip)
+			return f.cut(n, tip, f.trunk(g, n))
 		case free && tip == "" && w.Main && land.Contains(w.Git(), w.Head, n.End()):
 			n.Path, n.Own, n.Base = w.Path, "", w.Head
 			return f.keep(w.Head)
@@ -85,7 +100,7 @@ func (f Flow) rehouse(g *Graph, n *Node) error {
 	if tip != "" && n.Own == n.Branch {
 		return f.create(n, worktree.Spec{Name: "flow-" + n.ID, Branch: n.Branch})
 	}
-	return f.cut(n, cmp.Or(tip, n.End()))
+	return f.cut(n, cmp.Or(tip, n.End()), f.trunk(g, n))
 }
 
 // follow adds a leaf after a sealed node: in that node's worktree if no leaf has
@@ -94,14 +109,14 @@ func (f Flow) follow(g *Graph, parent *Node) (*Node, error) {
 	child := &Node{Parents: []string{parent.ID}, Base: parent.End()}
 	c, there := f.checkoutAt(parent.Path)
 	if !there || g.leafIn(parent.Path) != nil {
-		return f.grow(g, child)
+		return f.grow(g, parent, child)
 	}
 	head, err := land.Head(c)
 	if err != nil {
 		return nil, err
 	}
 	if head != child.Base && !land.Contains(c.Git(), head, child.Base) {
-		return f.grow(g, child)
+		return f.grow(g, parent, child)
 	}
 	child.Base = head
 	return carryOn(g, parent, child), f.keep(head)

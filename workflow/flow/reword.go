@@ -45,6 +45,9 @@ func (r *runner) word(scratch git.Checkout, old string) error {
 		})
 	}
 	reworded, refusal := r.recommit(scratch, old, message)
+	if refusal == nil {
+		r.awaitGit()
+	}
 	err = r.update(func(g *Graph, n *Node) {
 		n.Title, n.Summary, n.Job.Reword = titleFrom(message), "", false
 		if refusal == nil {
@@ -65,7 +68,7 @@ func (r *runner) word(scratch git.Checkout, old string) error {
 
 func (r *runner) ask(scratch git.Checkout, old string) (string, error) {
 	result, err := job.Run(r.ctx, r.Config, job.Job{
-		Dir: scratch.Path, Prompt: CommitPrompt(r.Config), Log: r.log, Started: r.started,
+		Dir: scratch.Path, Main: r.Here.Repo.Main, Prompt: CommitPrompt(r.Config), Log: r.log, Started: r.started,
 		Tools: slices.Concat(job.Looking(), job.Checking(r.Config), []string{"Bash(git commit --amend *)"}),
 	})
 	plain, plainErr := land.Message(scratch.Git(), old)
@@ -89,7 +92,7 @@ func (r *runner) recommit(scratch git.Checkout, old, message string) (string, er
 	if !there {
 		return "", errors.New("its worktree has gone")
 	}
-	hooks, err := c.Git().Output("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	hooks, err := land.HooksDir(c)
 	if err != nil {
 		return "", err
 	}
@@ -97,6 +100,7 @@ func (r *runner) recommit(scratch git.Checkout, old, message string) (string, er
 	if err := os.WriteFile(file, []byte(message+"\n"), 0o600); err != nil {
 		return "", err
 	}
+	defer lendIgnored(c, scratch)()
 	aside := scratch.Git().Deadline(job.Deadline(r.Config)).
 		Env("GIT_DIR="+c.GitDir, "GIT_WORK_TREE="+scratch.Path, "GIT_INDEX_FILE="+filepath.Join(scratch.GitDir, "index"), "GIT_EDITOR=:")
 	for _, hook := range [][]string{{"prepare-commit-msg", "--", file, "message"}, {"commit-msg", "--", file}} {
@@ -112,60 +116,29 @@ func (r *runner) recommit(scratch git.Checkout, old, message string) (string, er
 	for parent := range strings.FieldsSeq(was[3]) {
 		args = append(args, "-p", parent)
 	}
-	if sign, _ := c.Git().Output("config", "--type=bool", "commit.gpgSign"); sign == "true" {
+	if land.Signs(c) {
 		args = append(args, "-S")
 	}
 	return c.Git().Deadline(job.Deadline(r.Config)).Env("GIT_AUTHOR_NAME="+was[0], "GIT_AUTHOR_EMAIL="+was[1], "GIT_AUTHOR_DATE="+was[2]).Output(args...)
 }
 
-// replace puts the reworded commit in the old one's place, provided that only
-// leaves stand on it and nothing has been built on it. No file and no index changes.
-func (f Flow) replace(g *Graph, old, reworded string) error {
-	leafBranches := map[string]bool{}
-	for _, n := range g.leaves() {
-		c, there := f.checkoutAt(n.Path)
-		switch {
-		case slices.ContainsFunc(n.Inputs, func(in Input) bool { return in.Commit == old }):
-			return fmt.Errorf("it is being merged into %s", n.ID)
-		case there && c.Branch() != "" && c.InProgress() == "":
-			leafBranches["refs/heads/"+c.Branch()] = true
-		case there && n.Base == old:
-			return fmt.Errorf("%s is on no branch, or in the middle of a git operation", n.ID)
-		}
-	}
-	run := f.Here.Repo.Git()
-	holders, err := run.Lines("for-each-ref", "--contains", old, "--format=%(refname) %(objectname)", "refs/remotes", "refs/heads", "refs/tags", keptRefs)
+// lendIgnored links a checkout's ignored files into the scratch one, since hooks run tools that are installed there, as in node_modules.
+func lendIgnored(from, scratch git.Checkout) (takeBack func()) {
+	root, err := os.OpenRoot(scratch.Path)
 	if err != nil {
-		return err
+		return func() {}
 	}
-	slices.Reverse(holders) // that it was pushed is the better reason to give
-	var moves strings.Builder
-	for _, holder := range holders {
-		switch ref, tip, _ := strings.Cut(holder, " "); {
-		case strings.HasPrefix(ref, "refs/remotes/"):
-			return errors.New("it has been pushed")
-		case tip != old:
-			return errors.New("it is no longer the tip")
-		case leafBranches[ref]:
-			fmt.Fprintln(&moves, "update", ref, reworded, old)
-		case ref != keptRefs+old:
-			return fmt.Errorf("%s points at it", strings.TrimPrefix(ref, "refs/heads/"))
+	ignored, _ := from.Git().Fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	var lent []string
+	for _, entry := range ignored {
+		if path := filepath.Clean(entry); root.Symlink(filepath.Join(from.Path, path), path) == nil {
+			lent = append(lent, path)
 		}
 	}
-	if moves.Len() == 0 {
-		return errors.New("it is no longer the tip")
-	}
-	// The old commit stays kept until the graph has been saved.
-	fmt.Fprintln(&moves, "update", keptRefs+reworded, reworded)
-	if err := run.Input(moves.String()).Run("update-ref", "-m", "ccmux flow: reword", "--stdin"); err != nil {
-		return err
-	}
-	for _, n := range g.Nodes {
-		for _, commit := range []*string{&n.Base, &n.Commit} {
-			if *commit == old {
-				*commit = reworded
-			}
+	return func() {
+		for _, path := range lent {
+			_ = root.Remove(path)
 		}
+		root.Close()
 	}
-	return nil
 }

@@ -29,15 +29,15 @@ func (f Flow) Next(id, message string) (next *Node, err error) {
 			return err
 		}
 		before := n.End()
-		made, err := f.commit(g, n, message)
-		if err != nil {
+		if err := f.commit(g, n, message); err != nil {
 			return err
 		}
 		f.seal(g, n)
 		next = carryOn(g, n, &Node{Parents: []string{n.ID}, Base: n.End()})
-		if n.End() != before {
-			f.start(n, made && message == "")
+		if plain := n.Plain != "" && n.Plain == n.End(); plain || n.End() != before {
+			f.start(n, plain)
 		}
+		n.Plain = ""
 		return nil
 	})
 	return next, err
@@ -53,7 +53,7 @@ func (f Flow) Sibling(id string) (sibling *Node, err error) {
 		if len(n.Inputs) > 0 {
 			return fmt.Errorf("%s has not finished its merge, so there is no commit to start beside it from", n.ID)
 		}
-		sibling, err = f.grow(g, &Node{Parents: n.Parents, Base: n.Base})
+		sibling, err = f.grow(g, n, &Node{Parents: n.Parents, Base: n.Base})
 		return err
 	})
 	return sibling, err
@@ -69,37 +69,46 @@ func (f Flow) Fork(id string) (fork *Node, err error) {
 		if _, err := f.forkSource(n); err != nil {
 			return err
 		}
-		fork, err = f.grow(g, &Node{Parents: []string{n.ID}, Base: n.End(), Title: titleFrom("fork of " + n.Name()), Agent: n.Agent, ForkOf: n.Conversation})
+		fork, err = f.grow(g, n, &Node{Parents: []string{n.ID}, Base: n.End(), Title: titleFrom("fork of " + n.Name()), Agent: n.Agent, ForkOf: n.Conversation})
 		return err
 	})
 	return fork, err
 }
 
-// commit brings a leaf's work into git, and reports whether that took a new commit. A refusal stays on the node.
-func (f Flow) commit(g *Graph, n *Node, message string) (made bool, err error) {
+// commit brings a leaf's work into git. A refusal stays on the node.
+func (f Flow) commit(g *Graph, n *Node, message string) error {
 	if n.Job.Running() && len(n.Inputs) > 0 {
-		return false, errJobRuns(n)
+		return errJobRuns(n)
 	}
 	c, err := f.house(g, n)
 	if err != nil {
-		return false, err
+		return err
 	}
 	if err := land.Idle(f.Config, n.Path); err != nil {
-		return false, fmt.Errorf("%s was not committed: %w", n.ID, err)
+		return fmt.Errorf("%s was not committed: %w", n.ID, err)
 	}
 	if len(n.Inputs) > 0 {
 		if err := f.takeOver(n, c); err != nil {
-			return false, err
+			return err
 		}
 	}
-	made, err = land.CommitAll(c, func(files []string) string { return cmp.Or(message, f.plainMessage(files)) })
-	if n.Problem = ""; err != nil && !made {
+	var plain string
+	made, err := land.CommitAll(c, f.Watch, func(files []string) string {
+		plain = f.plainMessage(files)
+		return cmp.Or(message, plain)
+	})
+	if n.Problem = ""; err != nil {
 		n.Problem = err.Error()
-		return false, fmt.Errorf("%s was not committed, and its files are untouched: %w", n.ID, err)
-	} else if err != nil {
-		n.Note = "The index could not follow the commit; `git reset` brings it into line: " + err.Error()
+		return fmt.Errorf("%s was not committed, and its files are untouched: %w", n.ID, err)
 	}
-	return made, f.record(n, c)
+	if err := f.record(n, c); err != nil || !made || message != "" {
+		return err
+	}
+	// A hook, or somebody beside it, may have written a message or made a commit of their own.
+	if last, _ := land.Message(c.Git(), n.End()); strings.Contains(last, plain) {
+		n.Plain = n.End()
+	}
+	return nil
 }
 
 // plainMessage is made of file names alone: a prompt may hold what should never be pushed.

@@ -203,7 +203,11 @@ func (f Flow) Find(g Graph, ref string) (*Node, error) {
 		if n.Leaf() {
 			c, there = f.checkoutAt(n.Path)
 		}
-		if !holds[n.Base] && (holds[n.End()] || there && land.Contains(c.Git(), "HEAD", commit)) {
+		inherited := holds[n.Base]
+		if len(n.Parents) > 1 { // a merge's base moves up to its result, which is its own work
+			inherited = slices.ContainsFunc(n.Parents, func(id string) bool { return holds[g.at(id).End()] })
+		}
+		if !inherited && (holds[n.End()] || there && land.Contains(c.Git(), "HEAD", commit)) {
 			return n, nil
 		}
 	}

@@ -26,7 +26,7 @@ func (l *landing) land() (commits int, tip string, err error) {
 	}
 	if l.holder.Path == "" {
 		tip, err = l.landAside(subjects)
-	} else {
+	} else if err = l.recheckHolder(); err == nil {
 		tip, err = l.landIn(l.holder, subjects)
 	}
 	if err != nil && l.method == ByRebase {
@@ -39,8 +39,7 @@ func (l *landing) land() (commits int, tip string, err error) {
 func (l *landing) rebase() (err error) {
 	run := l.source.Git()
 	if err = run.Run("rebase", "--quiet", "--no-autostash", "--no-autosquash", "--no-update-refs", l.start); err == nil {
-		l.source.Head, err = Head(l.source.Checkout)
-		return err
+		return l.checkRebased()
 	}
 	if files, _ := Unmerged(l.source.Checkout); len(files) > 0 {
 		err = fmt.Errorf("one of its commits conflicts with %s in %s, and nothing was changed; merge or squash it instead", l.base, text.Some(files, 5))
@@ -49,6 +48,36 @@ func (l *landing) rebase() (err error) {
 		return err
 	}
 	return errors.Join(err, run.Run("rebase", "--abort"))
+}
+
+// checkRebased takes back a rebase that lost something: git leaves out merge commits, and with them any edit that was made in one.
+func (l *landing) checkRebased() error {
+	run := l.source.Git()
+	head, err := Head(l.source.Checkout)
+	if err != nil {
+		return err
+	}
+	files, err := changed(run, l.tree, head)
+	if err != nil || len(files) == 0 {
+		l.source.Head = head
+		return err
+	}
+	if merges, err := run.Lines("rev-list", "--merges", l.start+".."+l.source.Head); err != nil || len(merges) == 0 {
+		return errors.Join(err, fmt.Errorf("rebased, it differs from a merge in %s, so %s is as it was; look at the branch, and try again", text.Some(files, 5), l.base))
+	}
+	if err := run.Run("reset", "--quiet", "--keep", l.source.Head); err != nil {
+		return fmt.Errorf("the rebase lost changes to %s, and could not be taken back to %.7s: %w", text.Some(files, 5), l.source.Head, err)
+	}
+	return fmt.Errorf("a rebase would lose what its merge commits did to %s, and nothing was changed; merge or squash it instead", text.Some(files, 5))
+}
+
+// recheckHolder makes sure that the base's checkout is still as it was found, which after a rebase is a while ago.
+func (l *landing) recheckHolder() error {
+	head, err := Head(l.holder)
+	if err == nil && (head != l.was || l.holder.Branch() != l.base || l.holder.InProgress() != "") {
+		return fmt.Errorf("%s changed meanwhile; try again", text.Tilde(l.holder.Path))
+	}
+	return err
 }
 
 // landIn works in a clean checkout of the base, with git's own commands, so that hooks and signing apply.
@@ -74,14 +103,40 @@ func (l *landing) landIn(c git.Checkout, subjects []string) (tip string, err err
 	if err == nil {
 		return Head(c)
 	}
-	if now, _ := Head(c); now != l.start { // somebody else has committed, and that stays
-		before = "HEAD"
-	}
-	// Unlike a hard reset, this keeps an edit that was made meanwhile.
-	if undoErr := run.Run("reset", "--quiet", "--merge", before); undoErr != nil {
+	if undoErr := l.takeBack(c, before); undoErr != nil {
 		return "", fmt.Errorf("%w\n%s could not be put back, so look at `git status` there: %w", err, text.Tilde(c.Path), undoErr)
 	}
 	return "", err
+}
+
+// takeBack undoes a merge that was refused. A reset would also throw away whatever
+// somebody staged while the hooks ran; this touches only the merge's own paths, or fails.
+func (l *landing) takeBack(c git.Checkout, before string) error {
+	run := c.Git()
+	now, err := Head(c)
+	if err != nil {
+		return err
+	}
+	if now != l.start { // somebody else has committed, and that stays
+		before = now
+	}
+	if files, _ := Unmerged(c); len(files) > 0 { // the user's merge options made a conflict, so no hook has run
+		err = run.Run("reset", "--quiet", "--merge")
+	} else {
+		_ = run.Run("update-index", "-q", "--refresh")
+		err = run.Run("read-tree", "-m", "-u", l.tree, now)
+	}
+	if err != nil {
+		return err
+	}
+	_ = os.Remove(filepath.Join(c.GitDir, "SQUASH_MSG"))
+	if err := run.Run("merge", "--quit"); err != nil || before == now {
+		return err
+	}
+	if err := run.Run("read-tree", "-m", "-u", now, before); err != nil {
+		return err
+	}
+	return run.Run("update-ref", "-m", "ccmux: the merge was refused", "HEAD", before, now)
 }
 
 func (l *landing) squash(run git.Runner, subjects []string) (err error) {

@@ -13,45 +13,76 @@ import (
 
 	"ccmux/internal/git"
 	"ccmux/internal/text"
-	"ccmux/worktree"
 )
 
 // CommitAll commits everything that is not ignored, through the user's hooks and
 // signing, and reports whether there was anything. If the commit is refused, the
 // index is as it was.
-func CommitAll(c git.Checkout, message func(files []string) string) (made bool, err error) {
+//
+// It is git commit --all that locks and updates the index, so a git command that runs
+// beside a slow hook is turned away, and the index follows the commit even if ccmux is killed.
+func CommitAll(c git.Checkout, watch Watch, message func(files []string) string) (made bool, err error) {
 	if paused := c.InProgress(); paused != "" {
 		return false, fmt.Errorf("a %s is paused in %s; finish or abort that first", paused, text.Tilde(c.Path))
 	}
 	if err := refuseUnmerged(c); err != nil {
 		return false, err
 	}
-	// The copy below would get round the lock, and the index could not follow the commit.
 	lock := filepath.Join(c.GitDir, "index.lock")
 	if _, err := os.Lstat(lock); err == nil {
 		return false, fmt.Errorf("another git command holds %s; try again, or delete the file if none is running", text.Tilde(lock))
 	}
-	scratch, err := worktree.UncommittedDiff(c)
+	untracked, err := c.Git().Fields("ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
-		scratch.Close()
 		return false, err
 	}
-	defer scratch.Close()
-	if err := scratch.Git.Run("add", "--update"); err != nil {
-		return false, err
+	if untracked = slices.DeleteFunc(untracked, func(path string) bool { return !isWork(c, path) }); len(untracked) > 0 {
+		listed := c.Git().Input(strings.Join(untracked, "\x00") + "\x00")
+		if err := listed.Run("update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+			return false, err
+		}
+		defer func() {
+			if !made {
+				err = errors.Join(err, listed.Run("update-index", "--force-remove", "-z", "--stdin"))
+			}
+		}()
 	}
-	files, err := scratch.Git.Fields("diff", "--cached", "--name-only", "-z", "--ignore-submodules=dirty")
+	files, err := toCommit(c)
 	if err != nil || len(files) == 0 {
 		return false, err
 	}
-	if err := commit(scratch.Git, message(files)); err != nil {
+	before, err := Head(c)
+	if err != nil {
 		return false, err
 	}
-	return true, c.Git().Run("reset", "--quiet", "HEAD", "--", ".")
+	run, done := watch.start(c, "pre-commit")
+	defer done()
+	if err = commit(run, message(files), "--all"); err != nil {
+		// It may have been stopped in the post-commit hook.
+		now, _ := Head(c)
+		if left, unknown := toCommit(c); now == before || len(left) > 0 || unknown != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
-func commit(run git.Runner, message string) error {
-	return refused(run.Input(message).Run("commit", "--quiet", "--cleanup=whitespace", "--file=-"))
+// toCommit lists what git commit --all would take.
+func toCommit(c git.Checkout) (files []string, err error) {
+	entries, err := c.Git().Fields("-c", "status.renames=false", "commit", "--all", "--dry-run", "--porcelain", "--no-branch", "-z", "--untracked-files=no")
+	if git.SaidNo(err) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		if len(entry) > 3 && entry[0] != ' ' {
+			files = append(files, entry[3:])
+		}
+	}
+	return files, err
+}
+
+func commit(run git.Runner, message string, options ...string) error {
+	return refused(run.Input(message).Run(append([]string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, options...)...))
 }
 
 // refused words the failure of a commit, which is a hook's or a signer's doing and may come with no word from either.
@@ -71,7 +102,7 @@ func refuseUnmerged(c git.Checkout) error {
 }
 
 // Conclude commits the merge that is paused in a checkout, once git shows no conflict in it.
-func Conclude(c git.Checkout) error {
+func Conclude(c git.Checkout, watch Watch) error {
 	if err := refuseUnmerged(c); err != nil {
 		return err
 	}
@@ -80,7 +111,9 @@ func Conclude(c git.Checkout) error {
 	} else if len(files) > 0 {
 		return errMarkers(files)
 	}
-	return refused(c.Git().Run("commit", "--quiet", "--no-edit", "--cleanup=strip"))
+	run, done := watch.start(c, "pre-commit")
+	defer done()
+	return refused(run.Run("commit", "--quiet", "--no-edit", "--cleanup=strip"))
 }
 
 func errMarkers(files []string) error {

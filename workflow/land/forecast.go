@@ -3,8 +3,6 @@ package land
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,11 +10,9 @@ import (
 	"strings"
 
 	"ccmux/internal/git"
+	"ccmux/internal/text"
 	"ccmux/worktree"
 )
-
-// mostPairs bounds a forecast, since worktrees that all touch one file make pairs by the square.
-const mostPairs = 5000
 
 // Clash is a merge that would conflict.
 type Clash struct {
@@ -41,32 +37,6 @@ type Forecaster struct {
 	merges map[pair]outcome
 }
 
-// side is the work of a worktree, or what its base has gained meanwhile.
-type side struct {
-	worktree.Worktree
-	paths, dirty []string
-	// gained holds the paths that the base has changed since the worktree left it.
-	gained []string
-	// contested are the uncommitted paths that another side has too, and state names their content.
-	contested []string
-	state     string
-	err       error
-}
-
-// trial is a pair that touches the same paths. With no other side it is a worktree and its base.
-type trial struct {
-	one, other *side
-	shared     []string
-}
-
-// key names a trial by all that decides it.
-func (t trial) key() pair {
-	if t.other == nil {
-		return pair{t.one.state, t.one.BaseHead}
-	}
-	return pair{t.one.state, t.other.state}
-}
-
 // Foresee merges in memory each worktree with its base and with each other,
 // uncommitted work included, wherever the two touch the same paths. It writes
 // nothing to the repository. dirty spares it looking into the clean ones.
@@ -87,7 +57,7 @@ func (f *Forecaster) Foresee(worktrees []worktree.Worktree, dirty func(worktree.
 		files := f.merges[t.key()].files
 		if t.other != nil { // leave out what one of them has against a base that the other has merged
 			files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-				return !slices.Contains(t.shared, file) && (t.one.baseHas(file) || t.other.baseHas(file))
+				return !slices.ContainsFunc(t.shared, func(path string) bool { return text.Within(path, file) }) && (t.one.baseHas(file) || t.other.baseHas(file))
 			})
 		}
 		if t.one.err != nil || t.other != nil && t.other.err != nil { // it is to be tried again
@@ -142,57 +112,6 @@ func (f *Forecaster) read(w worktree.Worktree, dirty bool) *side {
 		s.gained, s.err = f.paths.get(pair{fork, w.BaseHead}, between)
 	}
 	return s
-}
-
-func pairUp(sides []*side) []trial {
-	var withBase, withOthers []trial
-	touching := map[string][]int{}
-	for i, s := range sides {
-		shared := map[int][]string{}
-		for _, path := range s.paths {
-			if len(withOthers) < mostPairs {
-				for _, earlier := range touching[path] {
-					shared[earlier] = append(shared[earlier], path)
-				}
-			} else if len(touching[path]) > 0 {
-				s.err = fmt.Errorf("over %d pairs of worktrees touch the same files, so it was compared with its base alone", mostPairs)
-			}
-			touching[path] = append(touching[path], i)
-		}
-		for _, earlier := range slices.Sorted(maps.Keys(shared)) {
-			withOthers = append(withOthers, trial{sides[earlier], s, shared[earlier]})
-		}
-	}
-	for _, s := range sides {
-		if slices.ContainsFunc(s.paths, s.baseHas) {
-			withBase = append(withBase, trial{one: s})
-		}
-		s.state = s.Head
-		for _, path := range s.dirty {
-			if len(touching[path]) > 1 || s.baseHas(path) {
-				s.contested = append(s.contested, path)
-			}
-		}
-		s.state += s.stamp()
-	}
-	return append(withBase, withOthers...)
-}
-
-// baseHas relies on git listing a tree's paths in byte order.
-func (s *side) baseHas(path string) bool {
-	_, found := slices.BinarySearch(s.gained, path)
-	return found
-}
-
-func (s *side) stamp() string {
-	var stamp strings.Builder
-	for _, path := range s.contested {
-		stamp.WriteString("\x00" + path)
-		if info, err := os.Lstat(filepath.Join(s.Path, path)); err == nil {
-			fmt.Fprint(&stamp, "\x00", s.Path, info.Size(), info.Mode(), info.ModTime().UnixNano())
-		}
-	}
-	return stamp.String()
 }
 
 // try runs the trials that are new, with a scratch folder for the objects that git makes on the way.

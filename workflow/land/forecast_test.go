@@ -53,6 +53,16 @@ func TestForecastNamesWhatWouldConflict(t *testing.T) {
 	want("with the file moved and edited", "draft-top: moved.txt", "top-draft: moved.txt")
 	s.Git(draft, "reset", "-q", "--hard", "main")
 
+	s.Commit(top, "docs/api/index.md", "a folder\n")
+	s.Write(draft+"/docs", "a file\n")
+	want("with a file where another has a folder", "draft-top: docs", "top-draft: docs")
+	s.Must(os.Remove(draft + "/docs"))
+	s.Commit(s.repo, "docs/api", "a file\n")
+	s.Write(draft+"/docs", "a file\n")
+	want("with both against the base", "draft-main: docs", "draft-top: docs", "top-draft: docs", "top-main: docs/api")
+	s.Must(os.Remove(draft + "/docs"))
+	s.Git(s.repo, "reset", "-q", "--hard", "HEAD^")
+
 	s.Commit(s.repo, "cart.js", "the base's own\n")
 	want("once the base has moved", "cart-main: cart.js")
 	s.Git(top, "merge", "-q", "--no-edit", "main")

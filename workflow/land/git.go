@@ -45,12 +45,16 @@ func uncommitted(c git.Checkout, untracked string) ([]string, error) {
 	var paths []string
 	for _, entry := range entries {
 		path := entry[min(3, len(entry)):]
-		// A name that ends in a slash is a repository of its own.
-		if !strings.HasPrefix(entry, "??") || !strings.HasSuffix(path, "/") && !worktree.IsSetupLink(c, path) {
+		if !strings.HasPrefix(entry, "??") || isWork(c, path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths, err
+}
+
+// isWork rules out, among untracked paths, a link that set-up made and a repository of its own, whose name ends in a slash.
+func isWork(c git.Checkout, untracked string) bool {
+	return !strings.HasSuffix(untracked, "/") && !worktree.IsSetupLink(c, untracked)
 }
 
 // changed lists the paths in which two trees differ.
@@ -92,6 +96,12 @@ func mergeTrees(run git.Runner, pairs []pair) ([]outcome, error) {
 	}
 	if len(outcomes) != len(pairs) {
 		return nil, fmt.Errorf("git merge-tree gave %d answers to %d merges", len(outcomes), len(pairs))
+	}
+	for i, p := range pairs { // a file that stands in a folder's way is listed under a name that tells its side
+		for j, file := range outcomes[i].files {
+			outcomes[i].files[j] = strings.TrimSuffix(strings.TrimSuffix(file, "~"+p.ours), "~"+p.theirs)
+		}
+		outcomes[i].files = slices.Compact(outcomes[i].files)
 	}
 	return outcomes, nil
 }

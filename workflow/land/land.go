@@ -111,6 +111,8 @@ type landing struct {
 	holder    git.Checkout
 	// start is what the work goes on top of: was, or the remote's commit where was merely trails it.
 	start string
+	// tree is what the merge comes to.
+	tree string
 	// empty means that landing would change no file and bring no commit worth having.
 	empty bool
 }
@@ -134,7 +136,7 @@ func prepare(cfg config.Config, r Request) (*landing, error) {
 	if err := l.checkSource(cfg, r.Unevaluated); err != nil {
 		return nil, err
 	}
-	if err := l.checkHolder(); err != nil {
+	if err := l.checkHolder(cfg); err != nil {
 		return nil, err
 	}
 	return l, l.foresee()
@@ -186,13 +188,16 @@ func (l *landing) checkSource(cfg config.Config, unevaluated bool) error {
 	return focus.MayMerge(l.source.Checkout)
 }
 
-func (l *landing) checkHolder() error {
+func (l *landing) checkHolder(cfg config.Config) error {
 	if l.holder.Path == "" {
 		return nil
 	}
 	where := fmt.Sprintf("%s's checkout, %s,", l.base, text.Tilde(l.holder.Path))
 	if paused := l.holder.InProgress(); paused != "" {
 		return fmt.Errorf("%s has a %s paused; finish or abort that first", where, paused)
+	}
+	if err := Idle(cfg, l.holder.Path); err != nil {
+		return fmt.Errorf("%s is in use: %w", where, err)
 	}
 	paths, err := uncommitted(l.holder, "no")
 	if err != nil {
@@ -219,6 +224,7 @@ func (l *landing) foresee() error {
 		return fmt.Errorf("it conflicts with %s in %s, and nothing was changed; resolve that in the worktree with `%s`, then try again",
 			l.base, text.Some(merged.files, 5), text.Quote("git", "merge", worktree.ShortRef(l.source.Base)))
 	}
+	l.tree = merged.tree
 	tree, err := run.Output("rev-parse", l.start+"^{tree}")
 	if l.empty = Contains(run, l.start, l.source.Head) || l.method == BySquash && tree == merged.tree; err != nil || l.empty {
 		return err

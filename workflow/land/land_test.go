@@ -126,6 +126,11 @@ func TestARefusalChangesNothing(t *testing.T) {
 			s.Git(s.cart, "add", "-f", "prod.env")
 			s.Git(s.cart, "commit", "-qm", "Add a sample")
 		}, "overwrite prod.env"},
+		"an edit in a merge commit, which a rebase leaves out": {land.ByRebase, func(s shop) {
+			s.Git(s.cart, "merge", "--no-commit", "main")
+			s.Commit(s.cart, "glue.js", "what the merge needed\n")
+			s.Commit(s.repo, "later.js", "x\n")
+		}, "would lose what its merge commits did to glue.js"},
 		"a conflict in one commit of a rebase": {land.ByRebase, func(s shop) { s.Commit(s.repo, "cart.js", "two\n") }, "one of its commits conflicts"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -140,4 +145,38 @@ func TestARefusalChangesNothing(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARefusedMergeKeepsWhatWasStagedMeanwhile(t *testing.T) {
+	for method, hook := range map[land.Method]string{land.ByMerge: "pre-merge-commit", land.BySquash: "pre-commit"} {
+		t.Run(string(method), func(t *testing.T) {
+			s := newShop(t)
+			s.WriteScript(filepath.Join(s.repo, ".git/hooks", hook), "echo new >new.js; echo edited >main.js; git add new.js main.js; touch cart.js; exit 1")
+			if _, err := s.land(method); err == nil || strings.Contains(err.Error(), "put back") {
+				t.Errorf("got %v", err)
+			}
+			s.want(s.repo, "M  main.js\nA  new.js", "status", "--short")
+		})
+	}
+}
+
+func TestARefusedMergeTakesBackTheCatchingUpToo(t *testing.T) {
+	s := newShop(t)
+	s.Origin(s.repo)
+	s.Git(s.repo, "reset", "-q", "--hard", "HEAD^")
+	s.WriteScript(s.repo+"/.git/hooks/pre-merge-commit", "exit 1")
+	before := s.state()
+	if _, err := s.land(land.ByMerge); err == nil || s.state() != before {
+		t.Errorf("got %v; it was\n%s\nand is\n%s", err, before, s.state())
+	}
+}
+
+func TestABaseThatIsSwitchedDuringTheRebaseIsLeftAlone(t *testing.T) {
+	s := newShop(t)
+	was := s.Git(s.repo, "rev-parse", "main")
+	s.WriteScript(s.repo+"/.git/hooks/pre-rebase", "unset GIT_DIR; git -C "+s.repo+" switch -qc other")
+	if _, err := s.land(land.ByRebase); err == nil || !strings.Contains(err.Error(), "changed meanwhile") {
+		t.Errorf("got %v", err)
+	}
+	s.want(s.repo, was+"\n"+was, "rev-parse", "main", "other")
 }

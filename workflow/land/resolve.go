@@ -15,8 +15,10 @@ import (
 )
 
 // Merge merges a commit into a checkout with plain git. If it lists conflicts, the merge is paused on them.
-func Merge(c git.Checkout, commit, message string) (conflicts []string, err error) {
-	err = merge(c.Git(), "--no-ff", "--commit", "--no-squash", "-m", message, commit)
+func Merge(c git.Checkout, watch Watch, commit, message string) (conflicts []string, err error) {
+	run, done := watch.start(c, "pre-merge-commit")
+	defer done()
+	err = merge(run, "--no-ff", "--commit", "--no-squash", "-m", message, commit)
 	if err == nil || c.InProgress() != "merge" {
 		return nil, err
 	}
@@ -57,7 +59,7 @@ func Resolve(ctx context.Context, cfg config.Config, c git.Checkout, run job.Job
 	if err != nil {
 		return err
 	}
-	run.Dir, run.Prompt = c.Path, MergePrompt(cfg)+fmt.Sprintf("\n\nThe files in conflict: %q", conflicts)
+	run.Dir, run.Main, run.Prompt = c.Path, c.Repo.Main, MergePrompt(cfg)+fmt.Sprintf("\n\nThe files in conflict: %q", conflicts)
 	run.Tools = slices.Concat(job.Looking(), job.Checking(cfg), []string{
 		"Edit(./**)", "Write(./**)", "Bash(git add *)", "Bash(git rm *)",
 		"Bash(git checkout --ours *)", "Bash(git checkout --theirs *)", "Bash(git commit --no-edit)",
@@ -71,7 +73,7 @@ func Resolve(ctx context.Context, cfg config.Config, c git.Checkout, run job.Job
 	if err := stageUnmarked(c, hadMarkers); err != nil {
 		return err
 	}
-	return Conclude(c)
+	return Conclude(c, Watch{Stop: ctx})
 }
 
 // stageUnmarked stages the files that have lost their markers. A conflict that never had any needs the agent's own git add.
