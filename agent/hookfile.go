@@ -155,7 +155,7 @@ func (f HookFile) find(doc *document) []foundHook {
 		if json.Unmarshal(doc.raw(path[len(path)-1]), &entry) != nil || entry.Owner != f.Owner || !isHookCommand(entry.Command) {
 			return
 		}
-		for len(path) > 2 && len(doc.children(path[len(path)-2])) == 1 {
+		for len(path) > 2 && len(doc.children(path[len(path)-2])) == 1 && !doc.commented(path[min(len(path)-2, 3)]) {
 			if path = path[:len(path)-1]; len(path) == 5 {
 				path = path[:4] // a group's matcher goes with its last command
 			}

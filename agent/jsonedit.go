@@ -72,6 +72,11 @@ func (d *document) raw(s span) []byte    { return d.plain[s.start:s.end] }
 func (d *document) isObject(s span) bool { return d.plain[s.start] == '{' }
 func (d *document) isList(s span) bool   { return d.plain[s.start] == '[' }
 
+// commented reports whether cutting a value out would take a comment with it.
+func (d *document) commented(s span) bool {
+	return !bytes.Equal(d.content[s.lead:s.end], d.plain[s.lead:s.end])
+}
+
 // children lists the members of an object or the items of a list. Any other value has none.
 func (d *document) children(parent span) []span {
 	if !d.isObject(parent) && !d.isList(parent) {

@@ -126,7 +126,7 @@ func coreLayout(commonDir string) (bare bool, workTree string) {
 			case inCore && key == "bare":
 				bare = strings.EqualFold(value, "true")
 			case inCore && key == "worktree":
-				workTree = strings.Trim(value, `"`)
+				workTree = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n", `\t`, "\t", `\b`, "\b", `"`, "").Replace(value)
 			}
 		}
 	}
