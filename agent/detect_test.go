@@ -115,6 +115,16 @@ func TestFirstPromptsStayText(t *testing.T) {
 	}
 }
 
+func TestAPromptDoesNotMakeAResumeAFork(t *testing.T) {
+	t.Parallel()
+	for _, line := range []string{"claude --resume 12345678 -- --fork-session", "codex resume 12345678 --cd . -- fork"} {
+		argv := strings.Fields(line)
+		if id := builtIn(argv[0]).Resumed(argv); id != "12345678" {
+			t.Errorf("%q resumes %q", line, id)
+		}
+	}
+}
+
 func TestOnlyAnIdCountsAsAResumedConversation(t *testing.T) {
 	t.Parallel()
 	for _, line := range []string{"gemini --resume latest", "gemini --resume 3", "codex resume --last --no-daemon", "codex -- resume everything", "codex resume", "opencode -s ses_12345678 --fork"} {
