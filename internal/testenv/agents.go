@@ -13,12 +13,6 @@ func (w *World) RealAgent(name, trusted string) *Model {
 	w.Link(name)
 	w.Link("node")
 	model, url := w.startModel()
-	// Whatever a client would still fetch goes to the stand-in, which refuses it.
-	for _, variable := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy", "npm_config_registry"} {
-		w.Setenv(variable, url)
-	}
-	w.Setenv("NO_PROXY", "127.0.0.1,localhost")
-	w.Setenv("no_proxy", "127.0.0.1,localhost")
 	write := func(path, format string, args ...any) {
 		w.Write(filepath.Join(w.Home, path), fmt.Sprintf(format, args...))
 	}
@@ -27,9 +21,10 @@ func (w *World) RealAgent(name, trusted string) *Model {
 		w.Setenv("STAND_IN_KEY", "made-up-token")
 		write(".codex/config.toml", codexSettings, url, trusted)
 	case "opencode":
-		for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {
+		for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "FFF"} {
 			w.Setenv("OPENCODE_DISABLE_"+feature, "1")
 		}
+		w.Setenv("OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER", "1")
 		write(".config/opencode/opencode.json", openCodeSettings, url)
 		// It would try to install this at every start, and wait for that before it loads a plugin.
 		write(".config/opencode/node_modules/.keep", "")
@@ -66,7 +61,7 @@ trust_level = "trusted"
 `
 
 const openCodeSettings = `{
-  "model": "stand-in/echo", "enabled_providers": ["stand-in"], "autoupdate": false, "share": "disabled",
+  "model": "stand-in/echo", "enabled_providers": ["stand-in"], "autoupdate": false, "share": "disabled", "snapshot": false,
   "permission": {"bash": "ask"}, "agent": {"title": {"disable": true}},
   "provider": {"stand-in": {"npm": "@ai-sdk/anthropic", "options": {"baseURL": "%s/v1", "apiKey": "made-up-token"}, "models": {"echo": {}}}}
 }`

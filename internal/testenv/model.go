@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -69,6 +70,12 @@ func (w *World) startModel() (*Model, string) {
 		server.CloseClientConnections()
 		server.Close()
 	})
+	// Whatever else a client would fetch comes here too, and is refused.
+	for _, variable := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
+		w.Setenv(variable, server.URL)
+	}
+	w.Setenv("NO_PROXY", "127.0.0.1,localhost")
+	w.Setenv("no_proxy", "127.0.0.1,localhost")
 	return m, server.URL
 }
 
@@ -106,6 +113,10 @@ func (m *Model) WaitFor(prompt string) Request {
 }
 
 func (m *Model) serve(out http.ResponseWriter, in *http.Request) {
+	if in.URL.Host != "" {
+		m.refuse(out, in)
+		return
+	}
 	if m.serveOthers(out, in) {
 		return
 	}
@@ -130,6 +141,14 @@ func (m *Model) serve(out http.ResponseWriter, in *http.Request) {
 		}
 	}
 	reply.fitted(request).stream(out)
+}
+
+// refuse answers as the world's proxy. No setting stops Codex from asking for its tip of the day.
+func (m *Model) refuse(out http.ResponseWriter, in *http.Request) {
+	if in.RequestURI != "raw.githubusercontent.com:443" || !Exists(filepath.Join(m.w.BinDir, "codex")) {
+		m.w.T.Errorf("a client reached for the network: %s %s", in.Method, in.RequestURI)
+	}
+	http.Error(out, "tests have no network", http.StatusForbidden)
 }
 
 // decide records a request and picks its reply, which if held waits for released.

@@ -69,6 +69,8 @@ func New(t testing.TB) *World {
 		"LANG=C.UTF-8",
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_ALLOW_PROTOCOL=file",
+		// A client would look for the user's keyring on the usual bus.
+		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + w.Path("no-bus"),
 		"GORACE=atexit_sleep_ms=0 log_path=" + w.Path("race"),
 	}
 	if binary != "" {
