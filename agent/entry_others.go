@@ -77,14 +77,17 @@ func CodexConversation(path string) (id string, ok bool) {
 	return name[len(name)-idLength:], true
 }
 
-// ResumedTranscript finds the file of a stored conversation of Codex or Gemini CLI, or gives "". Until
-// the next prompt the one tells its hook nothing, and the other names a new file that it then drops.
+// ResumedTranscript finds the file of a stored conversation of Codex, Gemini CLI or Pi, or gives "". Until
+// the next prompt Codex tells its hook nothing, and Gemini names a new file that it then drops.
 func (a Agent) ResumedTranscript(conversation string) string {
-	pattern, tail := "sessions/*/*/*/*", conversation
+	var pattern, tail string
 	switch a.Files {
 	case "codex":
+		pattern, tail = "sessions/*/*/*/*", "-"+conversation
 	case "gemini":
-		pattern, tail = "tmp/*/chats/*", conversation[:min(8, len(conversation))]
+		pattern, tail = "tmp/*/chats/*", "-"+conversation[:min(8, len(conversation))]
+	case "pi":
+		pattern, tail = "sessions/*/*", "_"+conversation
 	default:
 		return ""
 	}
@@ -93,7 +96,7 @@ func (a Agent) ResumedTranscript(conversation string) string {
 	var largest string
 	var size int64
 	for _, name := range names {
-		if path := filepath.Join(site.home, name); strings.HasSuffix(name, "-"+tail+".jsonl") {
+		if path := filepath.Join(site.home, name); strings.HasSuffix(name, tail+".jsonl") {
 			if info, err := os.Stat(path); err == nil && info.Size() > size {
 				largest, size = path, info.Size()
 			}

@@ -16,7 +16,7 @@ import (
 // longestNote bounds the texts in a marker, which is read for every listing.
 const longestNote = 2000
 
-// Marker is what one process has last told its hook. Its zero value has been told nothing.
+// Marker is what one process has last told its hook, or was started with. Its zero value has been told nothing.
 type Marker struct {
 	// Start tells the process from a later one with its id.
 	Start uint64 `json:"start"`
@@ -36,12 +36,31 @@ type Marker struct {
 	Flags string `json:"flags,omitempty"`
 }
 
-// KeptFlags is FlagsToKeep for an agent that tells only its hook how it was started.
+// KeptFlags is FlagsToKeep for an agent that hides its command line.
 func (m Marker) KeptFlags() []string {
 	if m.Flags == "" {
 		return nil
 	}
 	return strings.Split(m.Flags, "\x00")
+}
+
+// FirstMarker holds what a command line tells, for an agent that will hide it. For any other it is zero.
+func (a Agent) FirstMarker(argv []string) Marker {
+	if !a.HidesArgs {
+		return Marker{}
+	}
+	return Marker{Conversation: a.Resumed(argv), Flags: strings.Join(a.FlagsToKeep(argv), "\x00")}
+}
+
+// Leave makes a FirstMarker that of a process that has just been started.
+func (m Marker) Leave(pid int) error {
+	p, alive := proc.Find(pid)
+	if !alive || m == (Marker{}) || ReadMarker(p) != (Marker{}) {
+		return nil
+	}
+	SweepMarkers() // without hooks nothing else would
+	m.Start = p.Start
+	return markerFile(pid).SaveFleeting(m)
 }
 
 func markerDir() string { return filepath.Join(store.UserDir(), "markers") }
@@ -75,11 +94,11 @@ func (a Agent) next(m Marker, e Event, now time.Time) Marker {
 	}
 	if e.Subagent == "" && e.Conversation != "" {
 		if e.Conversation != m.Conversation {
-			m = Marker{Conversation: e.Conversation, Fresh: e.Source == "startup" || e.Source == "clear"}
+			m = Marker{Flags: m.Flags, Conversation: e.Conversation, Fresh: e.Source == "startup" || e.Source == "clear"}
 		}
 		m.Transcript = cmp.Or(e.Transcript, m.Transcript)
 	}
-	m.Flags = strings.Join(a.FlagsToKeep(e.Argv), "\x00")
+	m.Flags = cmp.Or(a.FirstMarker(e.Argv).Flags, m.Flags)
 	enter := func(state State, waitingFor string) {
 		m.State, m.Since, m.Finished, m.WaitingFor = state, now, kind == Finished, text.Clip(waitingFor, longestNote)
 	}

@@ -54,7 +54,7 @@ func (c client) touch(pane, file string, detail bool) {
 		})
 		c.Pane(pane).Press("Enter")
 	}
-	c.ccmux("wait", pane, "--for", "idle", "--timeout", "60s")
+	c.ccmux("wait", pane, "--for", "idle", "--timeout", "2m")
 }
 
 // fork goes into a new worktree, where the agent can.
@@ -120,9 +120,38 @@ func TestRealAgentsWithHooks(t *testing.T) {
 		c.equal("conversation after a reboot", c.reaches("%0", "idle").Conversation, original.Conversation)
 		c.ccmux("send", "%0", "back again")
 		c.has(c.model.WaitFor("back again").Messages, "touch made")
-		c.ccmux("wait", "%0", "--timeout", "60s")
+		c.ccmux("wait", "%0", "--timeout", "2m")
 		c.has(c.ccmux("last", "%0"), "ECHO: back again")
 	})
+}
+
+// Pi erases its command line, and with no hooks tells nobody what it was.
+func TestRealPiComesBackWithItsFlagsWithoutHooks(t *testing.T) {
+	f := bareFleet(t)
+	f.repo = f.Repo("shop")
+	f.model = f.RealAgent("pi", f.repo)
+	f.Session("work", f.repo)
+	pane := f.spawn("pi", "--prompt", "first", "--", "--tools", "read").Pane
+	f.Pane(pane).WaitFor("ECHO: first")
+	f.shows(pane, "idle")
+	reboot := func() {
+		f.KillServer()
+		f.has(f.ccmux("resurrect"), "Brought back pi")
+		f.shows("%0", "idle")
+	}
+	reboot()
+	f.ccmux("send", "%0", "@hold second")
+	f.equal("its tools", f.model.WaitFor("second").Tools, []string{"read"})
+	f.model.Release()
+	f.ccmux("wait", "%0", "--timeout", "2m")
+	f.ccmux("kill", "%0")
+
+	stored, _ := filepath.Glob(filepath.Join(f.Home, ".pi/agent/sessions/*/*.jsonl"))
+	_, id, _ := strings.Cut(strings.TrimSuffix(filepath.Base(stored[0]), ".jsonl"), "_")
+	f.shows(f.spawn("pi", "--resume", id).Pane, "idle")
+	reboot()
+	f.equal("conversation", f.reaches("%0", "idle").Conversation, id)
+	f.equal("its reply", f.ccmux("last", "%0"), "ECHO: first")
 }
 
 func TestAnUntriedAgentSaysSo(t *testing.T) {

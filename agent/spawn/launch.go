@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccmux/agent"
 	"ccmux/agent/session"
 	"ccmux/internal/store"
 )
@@ -25,6 +26,8 @@ type Launch struct {
 	Program string
 	Argv    rawWords
 	Env     rawWords
+	// Marker is left for the agent's process.
+	Marker agent.Marker
 	// Prompt is kept for the user if the agent never starts.
 	Prompt []byte
 	// Here means the caller's own terminal, which gets no shell afterwards.

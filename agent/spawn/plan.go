@@ -62,6 +62,7 @@ func prepareIn(environ []string, request Request) (*plan, error) {
 		p.result.Notes = append(p.result.Notes, fmt.Sprintf("ccmux is untried with %s; if it misbehaves, adjust [agents.%[1]s] in the settings", a.Name))
 	}
 	p.launch.Argv, err = p.argv(a)
+	p.launch.Marker = a.FirstMarker(p.launch.Argv)
 	return p, err
 }
 

@@ -64,11 +64,13 @@ func runLaunch(launch spawn.Launch) error {
 	if err := runSetup(launch, append(launch.Environment(), session.SetupVariable+"=1"), interrupts); err != nil {
 		return notStarted(launch, err)
 	}
+	mark := func(pid int) { _ = launch.Marker.Leave(pid) } // the agent runs as well without it
 	if launch.Here {
+		mark(os.Getpid())
 		return notStarted(launch, syscall.Exec(launch.Program, launch.Argv, env))
 	}
 	go spawn.RecordStart()
-	ending, err := proc.RunInFront(launch.Program, launch.Argv, env)
+	ending, err := proc.RunInFront(launch.Program, launch.Argv, env, mark)
 	if err != nil {
 		return notStarted(launch, err)
 	}
@@ -96,7 +98,7 @@ func mayBeShutdown(status syscall.WaitStatus) bool {
 func runSetup(launch spawn.Launch, env []string, interrupts <-chan os.Signal) error {
 	for _, line := range launch.Setup {
 		notef("ccmux: set-up: %s", line)
-		ending, err := proc.RunInFront("/bin/sh", []string{"sh", "-c", line}, env)
+		ending, err := proc.RunInFront("/bin/sh", []string{"sh", "-c", line}, env, func(int) {})
 		if err != nil {
 			return err
 		}

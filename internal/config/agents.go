@@ -24,7 +24,8 @@ type Agent struct {
 
 	Processes []string `toml:"processes" doc:"Names of its executable or script, besides that of bin. One with a slash matches a part of the path."`
 	BatchArgs []string `toml:"batchArgs" doc:"Flags, or subcommands in first place, with which it runs no interactive session."`
-	Files     string   `toml:"files" oneof:"claude codex gemini opencode none" doc:"The agent whose way of storing state and conversations it shares."`
+	HidesArgs bool     `toml:"hidesArgs" doc:"It erases its command line from the list of processes, so ccmux notes its flags when it starts it."`
+	Files     string   `toml:"files" oneof:"claude codex gemini opencode pi none" doc:"The agent whose way of storing state and conversations it shares."`
 	Hooks     string   `toml:"hooks" oneof:"claude codex opencode gemini pi copilot cursor omp none" doc:"The agent whose hooks it runs."`
 	Untried   bool     `toml:"untried" doc:"Its definition has not been checked against the real program."`
 

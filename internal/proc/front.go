@@ -13,8 +13,8 @@ import (
 
 // RunInFront runs a program on this process's terminal as a shell would: as the
 // foreground job, which is the one that tmux names a pane after and that Ctrl+C
-// reaches. Afterwards the terminal is as it was.
-func RunInFront(path string, argv, env []string) (syscall.WaitStatus, error) {
+// reaches. started is given its id. Afterwards the terminal is as it was.
+func RunInFront(path string, argv, env []string, started func(pid int)) (syscall.WaitStatus, error) {
 	const terminal = 0
 	modes, notTerminal := term.GetState(terminal)
 	if notTerminal == nil {
@@ -26,6 +26,7 @@ func RunInFront(path string, argv, env []string) (syscall.WaitStatus, error) {
 	if err != nil {
 		return 0, fmt.Errorf("run %s: %w", path, err)
 	}
+	started(pid)
 	for {
 		var status syscall.WaitStatus
 		switch _, err := syscall.Wait4(pid, &status, syscall.WUNTRACED, nil); {
