@@ -36,6 +36,8 @@ type HookFile struct {
 	// flat files list an event's commands directly, not in groups under a matcher.
 	flat     bool
 	comments bool
+	// ours is a file that is there only for ccmux's entries, and goes with the last of them.
+	ours bool
 }
 
 type hookEntry struct {
@@ -114,7 +116,25 @@ func (f HookFile) Set(hooks []Hook) (changed bool, err error) {
 	if !changed {
 		return false, nil
 	}
+	if _, used := doc.member(doc.top, "hooks"); f.ours && !used {
+		return true, os.Remove(f.Path)
+	}
 	return true, store.WriteFile(f.Path, doc.content)
+}
+
+// setting gives the JSON of a key with dots between its levels, or "".
+func (f HookFile) setting(key string) string {
+	doc, err := f.read()
+	if err != nil {
+		return ""
+	}
+	value, ok := doc.top, false
+	for level := range strings.SplitSeq(key, ".") {
+		if value, ok = doc.member(value, level); !ok {
+			return ""
+		}
+	}
+	return string(doc.raw(value))
 }
 
 func (f HookFile) read() (*document, error) {
@@ -185,8 +205,11 @@ func (f HookFile) find(doc *document) []foundHook {
 // isHookCommand knows HookCommand's work wherever ccmux then was, and no line that a user wrote around it.
 func isHookCommand(command string) bool {
 	words, err := shellquote.Split(strings.TrimSuffix(command, hookEnding))
-	return err == nil && len(words) == 3 && strings.HasPrefix(filepath.Base(words[0]), "ccmux") && words[1] == "hook" &&
-		command == text.Quote(words...)+hookEnding
+	if err != nil || len(words) != 3 || words[1] != "hook" || command != text.Quote(words...)+hookEnding {
+		return false
+	}
+	self, _ := stablePath() // the binary may have been given another name
+	return words[0] == self || strings.HasPrefix(filepath.Base(words[0]), "ccmux")
 }
 
 func (f HookFile) add(doc *document, hook Hook) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccmux/internal/store"
+	"ccmux/internal/text"
 )
 
 // hookSite is where one kind of agent looks for hooks: a JSON file with a list of events, or a plugin of ccmux's own.
@@ -18,9 +19,12 @@ type hookSite struct {
 	// events may each have a matcher after a space.
 	events []string
 	plugin string
+	// offKey is a setting in that file, with dots between its levels, whose offValue stops every hook.
+	offKey, offValue string
 }
 
-func (a Agent) site() (hookSite, bool) {
+// site fails for an agent without hooks, and where its folder would depend on the current directory.
+func (a Agent) site() (hookSite, error) {
 	in := func(variable, underHome string) string {
 		return cmp.Or(os.Getenv(variable), filepath.Join(os.Getenv("HOME"), underHome))
 	}
@@ -31,6 +35,7 @@ func (a Agent) site() (hookSite, bool) {
 		site = hookSite{home: ClaudeDir(), file: HookFile{Path: "settings.json"}, events: []string{
 			"SessionStart", "UserPromptSubmit", "PermissionRequest", "Notification elicitation_dialog", "Stop", "StopFailure", "SessionEnd",
 		}}
+		site.offKey, site.offValue = "disableAllHooks", "true"
 	case "codex":
 		site = hookSite{home: in("CODEX_HOME", ".codex"), file: HookFile{Path: "hooks.json"}, events: []string{
 			"SessionStart", "UserPromptSubmit", "PermissionRequest", "PostToolUse", "Stop", "Interrupt", "SessionEnd",
@@ -39,9 +44,10 @@ func (a Agent) site() (hookSite, bool) {
 		site = hookSite{home: filepath.Join(in("GEMINI_CLI_HOME", ""), ".gemini"), file: HookFile{Path: "settings.json", comments: true}, events: []string{
 			"SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd",
 		}}
+		site.offKey, site.offValue = "hooksConfig.enabled", "false"
 	case "copilot":
 		// Events named in this case are sent in the form that the other agents use.
-		site = hookSite{home: in("COPILOT_HOME", ".copilot"), file: HookFile{Path: "hooks/ccmux.json", flat: true}, events: []string{
+		site = hookSite{home: in("COPILOT_HOME", ".copilot"), file: HookFile{Path: "hooks/ccmux.json", flat: true, ours: true}, events: []string{
 			"SessionStart", "UserPromptSubmit", "Notification", "PostToolUse", "Stop", "SessionEnd",
 		}}
 	case "cursor":
@@ -52,12 +58,22 @@ func (a Agent) site() (hookSite, bool) {
 		home := filepath.Join(filepath.Dir(store.XDGDir("XDG_CONFIG_HOME", ".config")), "opencode")
 		site = hookSite{home: home, file: HookFile{Path: "plugin/ccmux.js"}, plugin: openCodePlugin}
 	case "pi":
-		site = hookSite{home: in("PI_CODING_AGENT_DIR", ".pi/agent"), file: HookFile{Path: "extensions/ccmux.js"}, plugin: piPlugin}
+		site = hookSite{home: text.ExpandHome(in("PI_CODING_AGENT_DIR", ".pi/agent")), file: HookFile{Path: "extensions/ccmux.js"}, plugin: piPlugin}
 	case "omp":
 		site = hookSite{home: in("", ".omp/agent"), file: HookFile{Path: "extensions/ccmux.js"}, plugin: piPlugin}
+	default:
+		return site, fmt.Errorf("ccmux does not know where %s looks for hooks; set agents.%[1]s.hooks if it is like a built-in agent", a.Name)
 	}
 	site.file.Path = filepath.Join(site.home, site.file.Path)
-	return site, site.home != ""
+	if !filepath.IsAbs(site.home) {
+		return site, fmt.Errorf("the folder of %s is given as %s; use a full path in the variable that names it", a.Name, site.home)
+	}
+	return site, nil
+}
+
+// WithOwnHooks leaves out the agents that have no hooks, or share another's file.
+func (t Table) WithOwnHooks() Table {
+	return slices.DeleteFunc(slices.Clone(t), func(a Agent) bool { return a.Hooks != a.Name })
 }
 
 // HooksTellAll reports whether every change of state comes with an event, Esc and answers included.
@@ -67,10 +83,14 @@ func (a Agent) HooksTellAll() bool {
 
 // HookPath is the file that `ccmux setup` writes for the agent, or "" if it knows of none.
 func (a Agent) HookPath() string {
-	if site, ok := a.site(); ok {
-		return site.file.Path
-	}
-	return ""
+	site, _ := a.site()
+	return site.file.Path
+}
+
+// HookSwitch names the agent's own setting by which its hooks are TurnedOff.
+func (a Agent) HookSwitch() string {
+	site, _ := a.site()
+	return site.offKey
 }
 
 // Present reports whether the agent is on PATH, or has left its folder of settings.
@@ -84,18 +104,19 @@ func (a Agent) Present() bool {
 // Installation is how an agent's hooks stand.
 type Installation string
 
-// Outdated hooks lack an event, or run a ccmux other than this one.
+// Outdated hooks lack an event, or run a ccmux other than this one. TurnedOff ones are there, but the agent runs none.
 const (
 	Installed    Installation = "installed"
 	NotInstalled Installation = "not installed"
 	Outdated     Installation = "out of date"
+	TurnedOff    Installation = "turned off"
 )
 
 // HookStatus compares the agent's hooks with those that InstallHooks would write.
 func (a Agent) HookStatus() (Installation, error) {
-	site, ok := a.site()
-	if !ok {
-		return NotInstalled, a.errNoHooks()
+	site, err := a.site()
+	if err != nil {
+		return NotInstalled, err
 	}
 	if site.plugin != "" {
 		return site.pluginStatus(a.Hooks)
@@ -108,14 +129,17 @@ func (a Agent) HookStatus() (Installation, error) {
 	if len(have) != len(want) || slices.ContainsFunc(want, func(hook Hook) bool { return !slices.Contains(have, hook) }) {
 		return Outdated, err
 	}
+	if site.offKey != "" && site.file.setting(site.offKey) == site.offValue {
+		return TurnedOff, err
+	}
 	return Installed, err
 }
 
 // InstallHooks adds ccmux's hooks to the user's settings of the agent, or brings them up to date.
 func (a Agent) InstallHooks() (changed bool, err error) {
-	site, ok := a.site()
-	if !ok {
-		return false, a.errNoHooks()
+	site, err := a.site()
+	if err != nil {
+		return false, err
 	}
 	if site.plugin != "" {
 		return site.installPlugin(a.Hooks)
@@ -129,18 +153,14 @@ func (a Agent) InstallHooks() (changed bool, err error) {
 
 // RemoveHooks undoes InstallHooks.
 func (a Agent) RemoveHooks() (changed bool, err error) {
-	site, ok := a.site()
-	if !ok {
-		return false, a.errNoHooks()
+	site, err := a.site()
+	if err != nil {
+		return false, err
 	}
 	if site.plugin != "" {
 		return site.removePlugin(a.Hooks)
 	}
 	return site.file.Set(nil)
-}
-
-func (a Agent) errNoHooks() error {
-	return fmt.Errorf("ccmux does not know where %s looks for hooks; set agents.%[1]s.hooks if it is like a built-in agent", a.Name)
 }
 
 func (s hookSite) hooks(agent string) ([]Hook, error) {

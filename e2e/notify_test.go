@@ -150,6 +150,14 @@ func TestAPaneInATerminalThatHasLostFocusIsNotInView(t *testing.T) {
 	f.waitForNotices("finished|" + pane + "|robot in main has finished|")
 }
 
+func TestARepositorysBrokenSettingsSilenceNoNotification(t *testing.T) {
+	f := robotFleet(t, logNotices)
+	f.Write(f.repo+"/.ccmux.toml", "this is not = [toml")
+	pane := f.robot()
+	f.fire(pane, "own", "Stop", "")
+	f.waitForNotices("finished|" + pane + "|robot in main has finished|")
+}
+
 func TestRealClaudeNotifiesWithNoViewOpen(t *testing.T) {
 	f := realFleet(t)
 	f.Configure(logNotices)

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -87,6 +85,54 @@ func TestEveryAgentsHooksComeAndGo(t *testing.T) {
 	f.has(f.Read(filepath.Join(f.Home, ".cursor/hooks.json")), `"version": 1`, "\"stop\": [\n      {\n        \"type\"")
 	f.equal("removed", strings.Count(f.ccmux("setup", "--uninstall"), "removed"), 8)
 	f.equal("files that still name it", f.Try(f.Home, "grep", "-rl", "ccmux", ".").Stdout, "")
+	f.equal("files named after it", f.Run(f.Home, "find", ".", "-name", "ccmux.*"), "")
+}
+
+func TestSetupWritesNothingBelowTheCurrentDirectory(t *testing.T) {
+	f := bareFleet(t)
+	f.repo = f.Repo("shop")
+	f.Setenv("CODEX_HOME", "~/work")
+	f.refuses(1, "use a full path", "setup", "--agent", "codex")
+	f.Setenv("PI_CODING_AGENT_DIR", "~/work") // Pi alone expands it
+	f.equal("Pi", f.setUp("pi", "--agent", "pi"), "installed ~/work/extensions/ccmux.js")
+	f.equal("new files", f.Run(f.repo, "git", "status", "--porcelain"), "")
+}
+
+func TestABinaryOfAnotherNameKnowsItsOwnHooks(t *testing.T) {
+	f := bareFleet(t)
+	renamed := f.Path("cm")
+	f.Run(f.Home, "cp", filepath.Join(f.BinDir, "ccmux"), renamed)
+	f.Run(f.Home, renamed, "setup", "--agent", "claude")
+	f.has(f.Run(f.Home, renamed, "setup", "--agent", "claude"), "already installed")
+	f.has(f.Run(f.Home, renamed, "setup", "--agent", "claude", "--uninstall"), "removed")
+}
+
+func TestDoctorTellsOfHooksThatCannotDoTheirJob(t *testing.T) {
+	f := bareFleet(t)
+	f.GitHub()
+	f.ScriptedAgent("claude")
+	f.Script("gemini", "")
+	f.equal("asks for hooks that nothing needs", strings.Contains(f.ccmux("doctor"), "hooks"), false)
+	f.Configure("[notify]\ntmux = true\n")
+	wantDiagnosis(f.World, 1, `broken +notify +notifications are on, but no hooks are installed\n +fix: +run .ccmux setup.`)
+	f.ccmux("setup", "--agent", "claude")
+	wantDiagnosis(f.World, 0, `ok +hooks +claude\n`, `note +notify +no hooks send those of gemini\n`)
+
+	settings := filepath.Join(f.Home, ".claude/settings.json")
+	f.Write(settings, strings.ReplaceAll(f.Read(settings), f.BinDir, "/moved"))
+	f.Write(filepath.Join(f.Home, ".gemini/settings.json"), `{"hooksConfig": {"enabled": false}}`)
+	f.refuses(1, "gemini will not run the hooks; remove hooksConfig.enabled", "setup", "--agent", "gemini")
+	f.Write(filepath.Join(f.Home, ".codex/hooks.json"), "{")
+	wantDiagnosis(f.World, 0, `note +hooks +those of claude are out of date\n +fix: +run .ccmux setup --agent claude.`,
+		`note +hooks +gemini is set to run no hooks`, `note +hooks +~/.codex/hooks.json is not valid JSON.*\n +fix: +repair it`)
+
+	f.Write(settings, `{"disableAllHooks": true}`)
+	f.refuses(1, "remove disableAllHooks", "setup", "--agent", "claude")
+	f.equal("status", f.setUp("claude", "--status"), "turned off ~/.claude/settings.json")
+
+	f.Configure("[notify]\ndesktop = true\n")
+	f.Setenv("PATH", f.BinDir)
+	wantDiagnosis(f.World, 1, `broken +notify +(notify-send|osascript) is not on PATH`)
 }
 
 func TestAnInstalledHookOutlivesItsBinary(t *testing.T) {
@@ -109,35 +155,4 @@ func TestAnInstalledHookOutlivesItsBinary(t *testing.T) {
 	f.equal("after an update", f.Try(f.Home, "/bin/sh", "-c", hooks[0].Command), testenv.Result{Stdout: "hook claude\n"})
 	f.Must(os.Remove(link))
 	f.equal("after its deletion", f.Try(f.Home, "/bin/sh", "-c", hooks[0].Command), testenv.Result{})
-}
-
-func TestAHookSaysNothingAndSucceedsWhateverItIsGiven(t *testing.T) {
-	f := bareFleet(t)
-	f.Configure("this is not = [toml")
-	f.Setenv("XDG_STATE_HOME", "/dev/null")
-	silent, hold, err := os.Pipe()
-	f.Must(err)
-	defer silent.Close()
-	defer hold.Close()
-	const stop = `{"hook_event_name":"Stop","session_id":"../a"}`
-	f.Script("claude", `ccmux hook "$@"`)
-	for name, c := range map[string]struct {
-		in   io.Reader
-		args []string
-	}{
-		"broken settings": {strings.NewReader(stop), []string{"claude"}},
-		"no agent":        {strings.NewReader(stop), nil},
-		"unknown flags":   {strings.NewReader(stop), []string{"--what", "x", "y"}},
-		"no input":        {nil, []string{"claude"}},
-		"not JSON":        {strings.NewReader("\x00\xff{"), []string{"claude"}},
-		"deep":            {bytes.NewReader(bytes.Repeat([]byte("["), 1<<20)), []string{"claude"}},
-		"huge":            {strings.NewReader(`{"prompt":"` + strings.Repeat("x", 40<<20)), []string{"claude"}},
-		"never ends":      {silent, []string{"claude"}},
-	} {
-		cmd := f.Command(f.Home, "claude", c.args...)
-		cmd.Stdin = c.in
-		if said, err := cmd.CombinedOutput(); err != nil || len(said) > 0 {
-			t.Errorf("%s: %v, %s", name, err, said)
-		}
-	}
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -47,15 +48,11 @@ func Hear(cfg config.Config, name string, event agent.Event) (Sequel, bool) {
 // Run brings the record of the sessions last seen up to date, and sends the notification that the event calls for.
 func (q Sequel) Run(cfg config.Config) error {
 	agent.SweepMarkers()
-	// An agent may keep its variables from its hooks.
-	for _, p := range proc.Ancestors(q.Process.PID) {
-		if os.Getenv("TMUX") == "" {
-			_ = os.Setenv("TMUX", p.Getenv("TMUX"))
-		}
-	}
-	if os.Getenv("TMUX") == "" {
+	server := cmp.Or(os.Getenv("TMUX"), tmuxAbove(q.Process.PID))
+	if server == "" {
 		return nil
 	}
+	_ = os.Setenv("TMUX", server)
 	if q.Kind == agent.Ended {
 		return q.noteEnd(cfg)
 	}
@@ -68,12 +65,23 @@ func (q Sequel) Run(cfg config.Config) error {
 	case q.Kind == agent.Started && s.Agent.KeepsClaudeFiles():
 		time.Sleep(settling) // the state file names the conversation after the hook does
 		_, err = Glance(cfg)
-	case q.Kind == agent.Asked && cfg.Notify.Waiting:
+	case q.Kind == agent.Asked:
 		err = q.announce(cfg, s, agent.Waiting)
-	case q.Kind == agent.Finished && cfg.Notify.Finished:
+	case q.Kind == agent.Finished:
 		err = q.announce(cfg, s, agent.Idle)
 	}
 	return err
+}
+
+// tmuxAbove finds $TMUX where an agent keeps it from its hooks. A hook with another
+// home, as in a test that an agent runs, has no business with that agent's server.
+func tmuxAbove(pid int) string {
+	for _, p := range proc.Ancestors(pid) {
+		if server := p.Getenv("TMUX"); server != "" && p.Getenv("HOME") == os.Getenv("HOME") {
+			return server
+		}
+	}
+	return ""
 }
 
 func (q Sequel) isSender(p proc.Process) bool {
@@ -96,7 +104,7 @@ func (q Sequel) noteEnd(cfg config.Config) error {
 // announce believes the event only once the session bears it out: another hook
 // may answer the dialog or continue the turn, and a subagent may still be at work.
 func (q Sequel) announce(cfg config.Config, s Session, want agent.State) error {
-	if !cfg.Notify.Enabled() {
+	if !wanted(cfg.Notify, want) {
 		return nil
 	}
 	overtaken := func() bool { return agent.ReadMarker(q.Process).Since.After(q.Since) }
@@ -107,5 +115,5 @@ func (q Sequel) announce(cfg config.Config, s Session, want agent.State) error {
 	if err != nil || overtaken() || now[0].State != want {
 		return err
 	}
-	return notify(cfg.Notify, now[0])
+	return Announce(cfg.Notify, now[0])
 }

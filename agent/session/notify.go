@@ -23,8 +23,16 @@ const (
 	notifyPatience = 30 * time.Second
 )
 
-// notify tells the user of a session that waits or has finished, unless they are looking at it.
-func notify(settings config.Notify, s Session) error {
+// wanted reports whether the settings ask to hear of a session that comes to a state.
+func wanted(settings config.Notify, state agent.State) bool {
+	return settings.Enabled() && (state == agent.Waiting && settings.Waiting || state == agent.Idle && settings.Finished)
+}
+
+// Announce tells the user of a session that waits or has finished, if they have asked for that and are not looking at it.
+func Announce(settings config.Notify, s Session) error {
+	if !wanted(settings, s.State) {
+		return nil
+	}
 	clients, err := tmuxctl.Clients()
 	if err != nil || slices.ContainsFunc(clients, func(c tmuxctl.Client) bool { return c.Pane == s.Pane.ID && c.Focused }) {
 		return err
@@ -57,6 +65,9 @@ func notify(settings config.Notify, s Session) error {
 	}
 	return err
 }
+
+// DesktopNotifier is the program that notify.desktop needs on this system.
+func DesktopNotifier() string { return desktopArgv(runtime.GOOS, "", "")[0] }
 
 func desktopArgv(system, title, body string) []string {
 	if system == "darwin" {

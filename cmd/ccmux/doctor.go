@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -28,6 +30,12 @@ func finef(subject, format string, args ...any) finding {
 	return finding{health: fine, subject: subject, what: fmt.Sprintf(format, args...)}
 }
 
+// adviceFrom parts an error into its cause and its next step.
+func adviceFrom(subject string, err error) finding {
+	what, fix, _ := strings.Cut(err.Error(), "; ")
+	return finding{advice, subject, what, cmp.Or(fix, "try again later")}
+}
+
 func doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "doctor",
@@ -35,7 +43,7 @@ func doctorCommand() *cobra.Command {
 		Long:    "Check the set-up, and give the fix for each problem. It exits 1 if something is broken, and 0 for mere advice.",
 		Example: "  ccmux doctor",
 		RunE: func(*cobra.Command, []string) error {
-			checks := []func() []finding{checkVersions, checkPath, checkSettings, checkFlow, checkTmuxServer, checkGitHub}
+			checks := []func() []finding{checkVersions, checkPath, checkSettings, checkHooks, checkFlow, checkTmuxServer, checkGitHub}
 			var all []finding
 			for _, check := range checks {
 				findings := check()

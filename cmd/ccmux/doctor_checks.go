@@ -166,8 +166,7 @@ func checkGitHub() (findings []finding) {
 	for _, host := range github.Hosts() {
 		account, err := github.Viewer(context.Background(), host)
 		if err != nil {
-			what, fix, _ := strings.Cut(err.Error(), "; ")
-			findings = append(findings, finding{advice, "GitHub", what, cmp.Or(fix, "try again later")})
+			findings = append(findings, adviceFrom("GitHub", err))
 		} else {
 			findings = append(findings, finef("GitHub", "%s on %s", account.Login, account.Host))
 		}

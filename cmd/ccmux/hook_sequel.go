@@ -42,7 +42,10 @@ func runSequel(encoded string) {
 	if cwd, err := sequel.Process.Cwd(); err == nil {
 		checkout, _ = git.Locate(cwd)
 	}
-	cfg, _ := config.Load(checkout.Repo)
+	cfg, err := config.Load(checkout.Repo)
+	if err != nil { // a mistake in one repository's settings must not silence the user's notifications
+		cfg, _ = config.Load(git.Repo{})
+	}
 	widenPath()
 	_ = sequel.Run(cfg) // nobody is there to read an error
 }

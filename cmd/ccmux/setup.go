@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -49,8 +50,7 @@ func setupCommand() *cobra.Command {
 
 func agentsToSetUp(cfg config.Config, names []string) (agent.Table, error) {
 	if len(names) == 0 {
-		// An agent that takes another's hooks shares its file.
-		return slices.DeleteFunc(agent.All(cfg), func(a agent.Agent) bool { return a.Hooks != a.Name }), nil
+		return agent.All(cfg).WithOwnHooks(), nil
 	}
 	var agents agent.Table
 	for _, name := range names {
@@ -111,6 +111,9 @@ func installHooks(cfg config.Config, agents agent.Table, named bool) error {
 			return "agent not found", nil
 		}
 		changed, err := a.InstallHooks()
+		if status, _ := a.HookStatus(); status == agent.TurnedOff && err == nil {
+			return "", fmt.Errorf("%s will not run the hooks; remove %s from %s", a.Name, a.HookSwitch(), text.Tilde(a.HookPath()))
+		}
 		if !changed || err != nil {
 			return "already installed", err
 		}
