@@ -110,7 +110,7 @@ func TestSidebarKeepsAZoom(t *testing.T) {
 	}
 }
 
-func TestSidebarJoinsNewWindowsAndLeavesEmptyOnesF41(t *testing.T) {
+func TestSidebarJoinsNewWindowsAndLeavesEmptyOnesT18F41(t *testing.T) {
 	d := newDesk(t)
 	d.Tmux("set-hook", "-g", "window-linked", "set -g @mine yes")
 	d.Tmux("new-session", "-d", "-s", "twin", "-t", "work")
@@ -165,7 +165,9 @@ func TestSidebarPutsBackHooksThatWereClearedT20(t *testing.T) {
 		d.Tmux("set-hook", "-g", hook, "set -g @mine yes")
 	}
 	d.sidebarBeside(d.Window("work", d.shop), "left", 30)
-	testenv.Eventually(t, "the hook to be back", func() bool { return strings.Contains(d.Tmux("show-hooks", "-g"), "window-linked[77]") })
+	testenv.Eventually(t, "the hook to be back", func() bool {
+		return strings.Contains(d.Tmux("show-hooks", "-g", "window-linked"), "window-linked[77]")
+	})
 }
 
 func TestSidebarIgnoresSynchronizedKeysAndSparesLookAlikesF44(t *testing.T) {

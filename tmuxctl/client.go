@@ -1,6 +1,7 @@
 package tmuxctl
 
 import (
+	"encoding/base64"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,10 +19,13 @@ type Client struct {
 	Activity  time.Time
 	// Focused is false once its terminal has said that the user is elsewhere, which needs the focus-events option.
 	Focused bool
+
+	terminal string // empty in control mode
 }
 
 var clientColumns = []column[Client]{
 	{"#{client_name}", func(c *Client, v string) { c.Name = v }},
+	{"#{?client_control_mode,,#{client_tty}}", func(c *Client, v string) { c.terminal = v }},
 	{"#{session_id}", func(c *Client, v string) { c.SessionID = v }},
 	{"#{pane_id}", func(c *Client, v string) { c.Pane = v }},
 	{"#{client_activity}", func(c *Client, v string) { c.Activity = moment(v) }},
@@ -69,14 +73,40 @@ func become(commands ...command) error {
 // Tell shows a line in the caller's status bar.
 func (c Caller) Tell(message string) error {
 	shown := strings.NewReplacer("#", "##", "%", "%%").Replace(message)
-	_, err := run(append(command{"display-message", "-d", "4000"}.withFlag("-c", c.Client), "--", shown))
+	tell := command{"display-message", "-d", "4000"}
+	_, err := run(append(tell.withFlag("-c", c.Client), "--", shown))
+	if err != nil && c.Client != "" && serverIs("3.2") { // its -c is broken, but it finds a client by the asker's pane
+		_, err = runAdjusted(func(cmd *exec.Cmd) { cmd.Env = append(os.Environ(), "TMUX_PANE="+c.Pane) }, append(tell, "--", shown))
+	}
 	return err
 }
 
 // Copy puts text on the caller's clipboard, and in a tmux buffer for terminals that have none.
 func (c Caller) Copy(content string) error {
-	_, err := runWithInput(content, append(command{"load-buffer", "-w"}.withFlag("-t", c.Client), "-"))
+	load := command{"load-buffer", "-w"}.withFlag("-t", c.Client)
+	// With ncurses 6.5 or later, -w sends nothing in 3.4, and before that crashes the server with every agent in it.
+	if serverIs("3.2", "3.3", "3.4") && c.writeClipboard(content) {
+		load = command{"load-buffer"}
+	}
+	_, err := runWithInput(content, append(load, "-"))
 	return err
+}
+
+// writeClipboard sends OSC 52 straight to the caller's terminal, and reports whether it could.
+func (c Caller) writeClipboard(content string) bool {
+	clients, _ := Clients()
+	at := slices.IndexFunc(clients, func(client Client) bool { return c.Client == "" || client.Name == c.Client })
+	if at < 0 {
+		return false
+	}
+	terminal, err := os.OpenFile(clients[at].terminal, os.O_WRONLY|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return false
+	}
+	defer terminal.Close()
+	_ = terminal.SetWriteDeadline(time.Now().Add(5 * time.Second)) // its connection may have stalled
+	_, err = terminal.WriteString("\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(content)) + "\a")
+	return err == nil
 }
 
 // evacuate moves a tmux session's clients to the one last in use, if there is another.

@@ -77,3 +77,19 @@ func TestT8T10PanesAreListedOnceAndWholeInAnyLocale(t *testing.T) {
 		t.Errorf("got %+v, %v", panes, err)
 	}
 }
+
+func TestT14APopupLastsAsLongAsItsProgramAndNeedsAClient(t *testing.T) {
+	w, caller, mine, _ := twoClients(t)
+	wait := w.Script("await", `echo open; read -r line; touch ~/ended`)
+	ended := make(chan bool)
+	go func() { ended <- caller.Popup(w.Home, wait) == nil && testenv.Exists(w.Home+"/ended") }()
+	mine.WaitFor("open")
+	mine.Press("Enter")
+	if !<-ended {
+		t.Error("the call failed, or did not wait for the program")
+	}
+	caller.Client = "/dev/gone"
+	if caller.Popup(w.Home, wait) == nil {
+		t.Error("a popup on no client did not fail")
+	}
+}

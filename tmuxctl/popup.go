@@ -1,6 +1,7 @@
 package tmuxctl
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -41,7 +42,11 @@ func (c Caller) Popup(dir string, argv ...string) error {
 // EnterWithPopup is Popup for a terminal outside tmux: this process becomes a
 // client of the tmux session last in use, or of a new one in dir.
 func EnterWithPopup(dir string, argv ...string) error {
-	return enterWith(dir, Caller{}.popup(dir, argv))
+	popup := Caller{}.popup(dir, argv)
+	if serverIs("3.2") { // it closes a popup when the client reports its size, as a new one does
+		popup = slices.Insert(popup, 1, "-d", "0.3")
+	}
+	return enterWith(dir, popup)
 }
 
 func enterWith(dir string, then command) error {

@@ -108,3 +108,12 @@ func Version() (string, error) {
 	out, err := run(command{"-V"})
 	return strings.TrimPrefix(strings.TrimSpace(out), "tmux "), err
 }
+
+// serverIs reports whether the server is one of these releases, such as "3.2". With none running, it is the one that would start.
+func serverIs(releases ...string) bool {
+	version, err := run(command{"display-message", "-p", "#{version}"})
+	if err != nil {
+		version, _ = Version()
+	}
+	return slices.Contains(releases, strings.TrimRight(version, "abc\n"))
+}

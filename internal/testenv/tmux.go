@@ -68,7 +68,7 @@ func (w *World) Terminal(width, height int, dir string, argv ...string) *Screen 
 		argv = []string{"/bin/sh"}
 	}
 	conf := w.Path("terminal.conf")
-	w.Write(conf, "set -g status off\nset -g remain-on-exit on\nset -s escape-time 0\nset -s set-clipboard on\n")
+	w.Write(conf, "set -g status off\nset -g window-size largest\nset -g remain-on-exit on\nset -s escape-time 0\nset -s set-clipboard on\n")
 	s := &Screen{w: w, server: []string{"-L", "terminal", "-f", conf}}
 	open := []string{"new-session", "-d", "-P", "-F", "#{pane_id}", "-x", strconv.Itoa(width), "-y", strconv.Itoa(height), "-c", dir, "env", "-i"}
 	s.pane = s.tmux(append(append(open, w.Env...), argv...)...)

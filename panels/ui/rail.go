@@ -50,6 +50,8 @@ func (h *Host) RunRail() error {
 	h.Fail(tmuxctl.Unsynchronize(h.Caller.Pane))
 	if front, err := tmuxctl.InFront(h.Caller.Pane); err == nil && !front {
 		<-woken
+	} else {
+		go tend() // tmux has no hook for a rotation, and its resize may have come before the handler
 	}
 	h.tended = true
 	h.Go(func() {
