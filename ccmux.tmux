@@ -62,6 +62,12 @@ bindings() {
 		window-unlinked after-kill-pane pane-exited; do
 		echo "set-hook -g ${hook}[76] { if -F '#{@ccmux-bin}' { run-shell -b '#{q:@ccmux-bin} looked >/dev/null 2>&1 || true' } }"
 	done
+	# An agent that starts or ends in a shell shows only in its pane's command and title, a moment early.
+	occupant='#{pane_current_command}#{?pane_title,+,}'
+	for hook in pane-title-changed window-renamed; do
+		echo "set-hook -g ${hook}[76] { if -F '#{&&:#{@ccmux-bin},#{!=:$occupant,#{@ccmux-occupant}}}' {" \
+			"set-option -pF @ccmux-occupant '$occupant' ; run-shell -b -d 2 '#{q:@ccmux-bin} looked >/dev/null 2>&1 || true' } }"
+	done
 }
 
 bind_keys() {

@@ -93,6 +93,45 @@ func TestTheRecordIsKeptWithNoViewAndNoCommand(t *testing.T) {
 	f.waitRecorded(spawned.Cwd, false)
 }
 
+func TestThePluginSeesAnAgentStartAndEndInAShell(t *testing.T) {
+	f := scriptedFleet(t)
+	f.Tmux("set-option", "-g", "automatic-rename", "off")
+	f.LoadPlugin()
+	// As the real client does, it clears its title just before it ends.
+	f.Pane(f.shell).Enter(`printf '\033]2;Claude Code\007'; claude; printf '\033]2;\007'`)
+	f.waitRecorded(f.repo, true)
+	f.Pane(f.shell).Enter("/exit")
+	f.waitRecorded(f.repo, false)
+}
+
+func TestRealClientThatWasToldToExitUnseenStaysEnded(t *testing.T) {
+	f := realFleet(t)
+	exit := func(row fleetRow) {
+		f.Pane(row.Pane).Paste("/exit ")
+		f.Pane(row.Pane).Press("Enter")
+		testenv.Eventually(t, "the client to end", func() bool { return syscall.Kill(row.PID, 0) != nil })
+	}
+	resumed := f.reaches(f.byHand(f.repo, "claude -- one"), "done")
+	exit(resumed)
+	f.reaches(f.byHand(f.repo, "claude --resume "+resumed.Conversation), "idle")
+	exit(f.reaches(f.byHand(f.Worktree(f.repo, "ended"), "claude -- two"), "done"))
+	f.KillServer()
+	f.equal("a dry run", f.ccmux("resurrect", "--dry-run"), "Would bring back claude in ~/shop (tmux session work)")
+}
+
+func TestResurrectSaysWhatFailedToStartAndCanForget(t *testing.T) {
+	f := scriptedFleet(t)
+	f.start("done", "--prompt", "hello")
+	f.KillServer()
+	f.has(f.ccmux("resurrect", "--forget"), "Forgot 1 lost session.")
+	f.equal("afterwards", f.ccmux("resurrect"), "There is no lost session to bring back.")
+
+	row := f.start("done", "--prompt", "hello")
+	f.KillServer()
+	f.Configure("agents.claude.bin = '/bin/false'")
+	f.refuses(1, "--resume "+row.Conversation+"` tries again", "resurrect")
+}
+
 func TestResurrectGoesOnPastWhatCannotComeBack(t *testing.T) {
 	f := scriptedFleet(t)
 	deleted, unmounted := f.Path("deleted"), f.Path("drive", "project")

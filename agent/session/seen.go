@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ccmux/agent"
 	"ccmux/internal/config"
 	"ccmux/internal/proc"
 	"ccmux/internal/store"
@@ -26,6 +27,8 @@ type Seen struct {
 	// Flags are the session's, joined by NULs, which keeps a Seen comparable.
 	Flags string `json:"flags,omitempty"`
 
+	// Began is when a client of Claude Code's started, in Unix milliseconds.
+	Began   int64 `json:"began,omitempty"`
 	Process stamp `json:"process"`
 	Server  stamp `json:"server"`
 	// Missed is when a look first found it gone from that server, in Unix milliseconds.
@@ -50,11 +53,18 @@ func seenFile() store.File[[]Seen] {
 }
 
 // Lost lists the sessions that went down with an earlier tmux server, oldest
-// first, without those whose conversation runs again.
+// first, without those whose conversation runs again or was ended since.
 func (s Snapshot) Lost() ([]Seen, error) {
 	record, err := seenFile().Load()
 	server, _ := s.server()
-	return slices.DeleteFunc(s.merge(record, nil), func(seen Seen) bool { return seen.Server == server || seen.Process.alive() }), err
+	return slices.DeleteFunc(s.merge(record, nil), func(seen Seen) bool {
+		return seen.Server == server || seen.Process.alive() || seen.toldToExit()
+	}), err
+}
+
+// toldToExit finds an exit that nothing of ccmux's was there to see.
+func (s Seen) toldToExit() bool {
+	return s.Began > 0 && s.Conversation != "" && agent.ToldToExit(s.ClaudeDir, s.Conversation, time.UnixMilli(s.Began))
 }
 
 // AwaitLost is Lost once the agents of a server that has only just gone have had time to follow it.
@@ -142,7 +152,7 @@ func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
 		present[session.ID] = Seen{
 			ID: session.ID, Agent: session.Agent.Name, Cwd: session.Cwd, TmuxSession: session.Pane.SessionName,
 			Conversation: session.Conversation, ClaudeDir: session.ClaudeDir, Flags: strings.Join(session.Flags, "\x00"),
-			Process: stamp{session.Processes[0].PID, session.Processes[0].Start}, Server: server,
+			Began: max(session.began.UnixMilli(), 0), Process: stamp{session.Processes[0].PID, session.Processes[0].Start}, Server: server,
 		}
 	}
 	var merged []Seen

@@ -10,7 +10,6 @@ import (
 	"ccmux/agent/session"
 	"ccmux/internal/proc"
 	"ccmux/internal/store"
-	"ccmux/internal/text"
 	"ccmux/tmuxctl"
 )
 
@@ -58,8 +57,7 @@ func replace(s session.Session, request Request) (Result, error) {
 		return Result{}, err
 	}
 	if err := p.open(func(program tmuxctl.Program) (string, error) { return reopen(s, table, program) }); err != nil {
-		return Result{}, fmt.Errorf("%w; %s has stopped, and `ccmux spawn %s --cwd %s --resume %s` goes on from there",
-			err, s, s.Agent.Name, text.Quote(s.Cwd), s.Conversation)
+		return Result{}, fmt.Errorf("%w; %s has stopped, and `%s` goes on from there", err, s, resumeCommand(s.Agent.Name, s.Cwd, s.Conversation))
 	}
 	return p.result, nil
 }

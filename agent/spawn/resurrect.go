@@ -74,15 +74,42 @@ func Resurrect(cfg config.Config, dryRun bool) ([]Revival, error) {
 	return revivals, err
 }
 
-// awaitStarts lets the next command find the sessions, and puts them back on the record.
+// awaitStarts lets the next command find the sessions, and puts them back on the record. One that is only slow counts as back.
 func awaitStarts(cfg config.Config, revivals []Revival) {
 	ctx, cancel := context.WithTimeout(context.Background(), session.LaunchPatience)
 	defer cancel()
-	for _, revival := range revivals {
-		if revival.Result.Pane != "" {
-			_, _ = session.Await(ctx, cfg, revival.Result.Pane, tmuxctl.Caller{}) // one that fails says why in its pane
+	for i, r := range revivals {
+		if r.Result.Pane == "" {
+			continue
+		}
+		if _, err := session.Await(ctx, cfg, r.Result.Pane, tmuxctl.Caller{}); errors.Is(err, session.ErrNoMatch) {
+			revivals[i].Err = fmt.Errorf("it ended at once, and pane %s shows why", r.Result.Pane)
+			if r.Result.Resumed {
+				revivals[i].Err = fmt.Errorf("%w; `%s` tries again", revivals[i].Err, resumeCommand(r.Agent, r.Cwd, r.Conversation))
+			}
 		}
 	}
+}
+
+func resumeCommand(agentName, dir, conversation string) string {
+	return fmt.Sprintf("ccmux spawn %s --cwd %s --resume %s", agentName, text.Quote(dir), conversation)
+}
+
+// ForgetLost takes the lost sessions off the record, and says which they were.
+func ForgetLost(cfg config.Config) ([]session.Seen, error) {
+	snapshot, err := session.Take(cfg)
+	if err != nil {
+		return nil, err
+	}
+	lost, err := snapshot.AwaitLost()
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, seen := range lost {
+		ids = append(ids, seen.ID)
+	}
+	return lost, session.Forget(ids...)
 }
 
 func revive(cfg config.Config, seen session.Seen, dryRun bool) (Result, error) {

@@ -6,13 +6,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccmux/agent/spawn"
+	"ccmux/internal/text"
 	"ccmux/tmuxctl"
 )
 
 func init() { commands = append(commands, resurrectCommand) }
 
 func resurrectCommand() *cobra.Command {
-	var dryRun, detach bool
+	var dryRun, detach, forget bool
 	cmd := &cobra.Command{
 		Use:   "resurrect",
 		Short: "Bring back the sessions that a reboot or the end of tmux took away",
@@ -22,6 +23,13 @@ func resurrectCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			cfg, err := settings()
 			if err != nil {
+				return err
+			}
+			if forget {
+				lost, err := spawn.ForgetLost(cfg)
+				if err == nil {
+					sayf("Forgot %s. Conversations and files are kept.", text.Count(len(lost), "lost session"))
+				}
 				return err
 			}
 			revivals, err := spawn.Resurrect(cfg, dryRun)
@@ -46,5 +54,7 @@ func resurrectCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list them, and start nothing")
 	cmd.Flags().BoolVar(&detach, "detach", false, "outside tmux, do not attach afterwards")
+	cmd.Flags().BoolVar(&forget, "forget", false, "start nothing, and never offer them again")
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "forget")
 	return cmd
 }
