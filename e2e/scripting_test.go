@@ -49,7 +49,7 @@ func TestSendWaitAndLastCannotRace(t *testing.T) {
 	f.Must(piped.Run())
 	f.equal("reply", f.ccmux("last", "fresh"), "ECHO: piped\nin[201~")
 
-	for _, command := range []string{"!rm -rf .", "/exit", " \n/exit", "\x1b/exit"} {
+	for _, command := range []string{"!rm -rf .", "/exit", " \n/exit", "\x1b/exit", "\ufeff/exit", "\u200b !ls", "exit", " quit\n", ":q"} {
 		f.refuses(1, "as a command", "send", "fresh", command)
 	}
 	f.refuses(1, "no text", "send", "fresh", " ")

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
+	"ccmux/agent"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
 )
@@ -17,11 +19,15 @@ func pasteable(prompt string) (string, error) {
 		return "", errors.New("the text is over 1 MiB; save it in a file and send the file's path")
 	}
 	prompt = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(prompt)
-	switch prompt = strings.TrimSpace(text.Plain(prompt)); {
+	// An agent looks past what is invisible, such as a byte order mark, for a command.
+	prompt = strings.TrimLeftFunc(text.Plain(prompt), func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+	switch prompt = strings.TrimRightFunc(prompt, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }); {
 	case prompt == "":
 		return "", errors.New("there is no text to send")
 	case prompt[0] == '!' || prompt[0] == '/':
 		return "", fmt.Errorf("an agent would run text that starts with %q as a command; put a word before it", prompt[:1])
+	case agent.IsExitWord(prompt):
+		return "", fmt.Errorf("an agent would take %q as a command to end; add a word to it, or stop the agent with `ccmux kill`", prompt)
 	}
 	// A final backslash would escape the Enter, and the completion of a final @path, /command, :emoji or the like would take it.
 	if last := prompt[strings.LastIndexAny(prompt, " \t\n")+1:]; strings.HasSuffix(last, `\`) || strings.ContainsAny(last[:1], "@/:#$") {

@@ -41,6 +41,11 @@ func Send(cfg config.Config, s Session, prompt string) error {
 	if err := clearDraft(before); err != nil {
 		return err
 	}
+	if before.State == agent.Working { // clearing a draft can take long enough for a dialog to come up
+		if before, err = ready(cfg, s); err != nil {
+			return err
+		}
+	}
 	if err := paste(before, prompt); err != nil {
 		return err
 	}

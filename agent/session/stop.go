@@ -11,6 +11,9 @@ import (
 // stopGrace leaves an agent time to run its closing hooks and save its conversation.
 const stopGrace = 4 * time.Second
 
+// ParkedGoesOn is what to say of a Parked session that is stopped.
+const ParkedGoesOn = "Its conversation is in a background job, which goes on; `claude agents` lists those."
+
 // Stop ends a session's agent and returns once it has gone. Its pane stays if
 // a shell is there to take over, and its conversation can be resumed.
 func Stop(s Session) error {

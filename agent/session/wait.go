@@ -18,7 +18,14 @@ const settling = 300 * time.Millisecond
 // state named, either idle or waiting will do. It fails if one of them ends.
 // The sessions come back as they were last seen, also with ctx's error.
 func Wait(ctx context.Context, cfg config.Config, sessions []Session, want agent.State) ([]Session, error) {
-	return follow(ctx, cfg, sessions, pollEvery, func(s Session) bool { return s.reached(want) })
+	reached := func(s Session) bool { return s.reached(want) }
+	sessions, err := follow(ctx, cfg, sessions, pollEvery, reached)
+	// A state read off a screen has no age at the first look, and may be the moment between two prompts.
+	if err != nil || !slices.ContainsFunc(sessions, func(s Session) bool { return s.Since.IsZero() }) {
+		return sessions, err
+	}
+	time.Sleep(settling)
+	return follow(ctx, cfg, sessions, pollEvery, reached)
 }
 
 func (s Session) reached(want agent.State) bool {

@@ -24,7 +24,9 @@ func killCommand() *cobra.Command {
 			if err := session.Stop(s); err != nil {
 				return err
 			}
-			sayf("Stopped %s.", s)
+			if sayf("Stopped %s.", s); s.Parked {
+				notef("%s", session.ParkedGoesOn)
+			}
 			return nil
 		},
 	}
