@@ -75,7 +75,7 @@ func installThroughTPM(w *testenv.World, dir string) (source string) {
 	return source
 }
 
-func TestPluginBuildsLinksAndRebuildsAfterAnUpdate(t *testing.T) {
+func TestT24PluginBuildsLinksAndRebuildsAfterAnUpdate(t *testing.T) {
 	t.Parallel()
 	w := pluginWorld(t)
 	source := installThroughTPM(w, w.Home)
@@ -104,7 +104,7 @@ func barePlugin(w *testenv.World) (load func()) {
 	return func() { w.Run(w.Home, filepath.Join(dir, "ccmux.tmux")) }
 }
 
-func TestKeyDuringAndAfterAFailedBuildSaysSo(t *testing.T) {
+func TestT23KeyDuringAndAfterAFailedBuildSaysSo(t *testing.T) {
 	t.Parallel()
 	w := pluginWorld(t)
 	w.Script("go", "tmux wait-for finish; echo no such module >&2; exit 1")

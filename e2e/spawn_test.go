@@ -19,7 +19,7 @@ func (f *fleet) firstPrompt(pane string) string {
 	return args[len(args)-1]
 }
 
-func TestF33F34F35APromptArrivesByteForByteAndNoShellReadsIt(t *testing.T) {
+func TestT4T5F33F34F35APromptArrivesByteForByteAndNoShellReadsIt(t *testing.T) {
 	f := scriptedFleet(t)
 	// This shell would garble a command line and swallow typed text.
 	shell := f.Script("oddshell", "touch "+f.Path("shell-ran")+"; cat >/dev/null")
