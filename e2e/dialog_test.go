@@ -151,3 +151,28 @@ func TestForkOutsideARepositoryIsLockedToItsFolder(t *testing.T) {
 		t.Errorf("the fork is in %s", fork.Dir)
 	}
 }
+
+func TestAWorktreeStaysChosenWhileItsDirectoryIsRetyped(t *testing.T) {
+	d := newDesk(t)
+	blog := d.Repo("blog")
+	s := d.popup(d.shell)
+	s.Type("nfix typo")
+	s.Press("Tab", "Right", "BTab", "BTab", "C-u")
+	s.Type("~/bl")
+	s.WaitFor("there is no such directory")
+	s.Enter("og")
+	if launch := d.WaitForLaunches("claude", 1)[0]; launch.Dir != filepath.Join(blog, ".claude/worktrees/fix-typo") {
+		t.Errorf("it runs in %s", launch.Dir)
+	}
+}
+
+func TestAStrayEscKeepsALongPrompt(t *testing.T) {
+	d := newDesk(t)
+	s := d.popup(d.shell)
+	s.Press("n")
+	s.Paste(strings.Repeat("a careful thought ", 5))
+	s.Press("Escape")
+	s.WaitFor("Esc again", "a careful thought")
+	s.Press("Escape")
+	s.WaitGone("New session")
+}

@@ -1,87 +1,12 @@
 package e2e
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"ccmux/internal/testenv"
 )
-
-// desk is a user in a shell in the repository shop, in the tmux session work.
-type desk struct {
-	*testenv.World
-	shop, shell string
-	screen      *testenv.Screen
-}
-
-func newDesk(t *testing.T, prepare ...func(*testenv.World)) *desk {
-	t.Helper()
-	t.Parallel()
-	d := &desk{World: testenv.New(t)}
-	d.ScriptedAgent("claude")
-	for _, step := range prepare {
-		step(d.World)
-	}
-	d.shop = d.Repo("shop")
-	d.shell = d.Session("work", d.shop)
-	d.screen = d.Attach("work", 80, 24)
-	return d
-}
-
-// agentIn starts an agent in a new worktree of that name, and returns its pane once it has taken its prompt.
-func (d *desk) agentIn(name, prompt string) string {
-	d.T.Helper()
-	return d.agentAt(d.Worktree(d.shop, name), prompt)
-}
-
-func (d *desk) agentAt(dir, prompt string) string {
-	d.T.Helper()
-	pane := d.Window("work", dir, "claude", "--", prompt)
-	d.Pane(pane).WaitUntil("the agent to settle", func(screen string) bool {
-		return strings.Contains(screen, ">") || strings.Contains(screen, "Working") || strings.Contains(screen, "proceed")
-	})
-	return pane
-}
-
-// popup opens the picker as the key binding does, from a pane.
-func (d *desk) popup(from string) *testenv.Screen {
-	d.T.Helper()
-	open := []string{"display-popup", "-EE", "-c", d.screen.Client(), "-w", "100%", "-h", "100%", "-d", d.shop,
-		filepath.Join(d.BinDir, "ccmux"), "picker", "--client", d.screen.Client(), "--pane", from}
-	cmd := d.Command(d.Home, "tmux", open...)
-	d.Must(cmd.Start())
-	go func() { _ = cmd.Wait() }()
-	d.screen.WaitFor("Sessions")
-	return d.screen
-}
-
-func (d *desk) paneOf(client *testenv.Screen) string {
-	for line := range strings.Lines(d.Tmux("list-clients", "-F", "#{client_name} #{pane_id}")) {
-		if pane, ok := strings.CutPrefix(strings.TrimSpace(line), client.Client()+" "); ok {
-			return pane
-		}
-	}
-	return ""
-}
-
-func (d *desk) waitToBeIn(pane string) {
-	d.T.Helper()
-	testenv.Eventually(d.T, "the client to be in "+pane, func() bool { return d.paneOf(d.screen) == pane })
-}
-
-func waitForOrder(s *testenv.Screen, texts ...string) {
-	s.WaitUntil(fmt.Sprintf("%q in that order", texts), func(screen string) bool {
-		for _, text := range texts {
-			var found bool
-			if _, screen, found = strings.Cut(screen, text); !found {
-				return false
-			}
-		}
-		return true
-	})
-}
 
 func TestEmptyPickerSaysWhatToPress(t *testing.T) {
 	d := newDesk(t)
@@ -186,8 +111,8 @@ func TestPastedTextPressesNoKeys(t *testing.T) {
 	s := d.popup(d.shell)
 	s.Paste("xyq")
 	s.Press("/")
-	s.Paste("alp")
-	s.WaitFor("/alp", "1 found", "Sessions 1")
+	s.Paste("scripted")
+	s.WaitFor("/scripted", "1 found", "Sessions 1")
 }
 
 func TestStopAsksFirst(t *testing.T) {
@@ -254,46 +179,6 @@ func TestPersistentPickerStaysAndAJumpClearsDone(t *testing.T) {
 	board.WaitForLine("idle", "alpha")
 	board.Press("Escape")
 	board.WaitFor("q closes it")
-}
-
-func TestPreviewIsLiveInColourAndAnswersInPlace(t *testing.T) {
-	d := newDesk(t)
-	agent := d.agentIn("alpha", "@bash rm -r [build]")
-	s := d.popup(d.shell)
-	s.Press("P")
-	s.WaitFor("Do you want to proceed?", "  rm -r [build]")
-	s.Press("i")
-	s.WaitFor("typing into claude in alpha")
-	s.Enter("y")
-	s.WaitFor("DONE")
-	s.Type("q; é xZ")
-	s.Press("BSpace", "Enter")
-	s.WaitFor("ECHO: q; é x")
-	if coloured := s.Coloured(); !strings.Contains(coloured, "[32mECHO: q; é x\x1b") {
-		t.Errorf("the reply is not green: %q", coloured)
-	}
-	s.Press("C-g")
-	s.WaitFor("enter jump")
-	s.Press("Enter")
-	d.waitToBeIn(agent)
-}
-
-func TestTypingStopsWhenItsSessionEnds(t *testing.T) {
-	d := newDesk(t)
-	alpha := d.agentIn("alpha", "")
-	d.agentIn("beta", "")
-	s := d.popup(alpha)
-	s.Press("i")
-	s.Enter("/exit")
-	s.WaitFor("Typing has stopped")
-	s.Type("xyq")
-	s.Press("C-g")
-	s.WaitGone("Typing has stopped")
-	s.Press("?")
-	s.WaitFor("Sessions keys")
-	if shown := d.Ccmux(d.Home, "show"); !strings.Contains(shown, "beta") {
-		t.Errorf("the rest of the sentence stopped another session:\n%s", shown)
-	}
 }
 
 func TestCopyLastReply(t *testing.T) {
@@ -370,41 +255,6 @@ func TestRowsShowTheirPullRequestOrWhyNot(t *testing.T) {
 	github.Fail(testenv.Unauthorized)
 	d.agentAt(blog, "")
 	s.WaitForLine("blog", "PRs unknown: logged out")
-}
-
-func TestRowsDegradeToASidebarAndNothingCrashesAt20x5(t *testing.T) {
-	d := newDesk(t)
-	d.agentIn("rate-limit", "@bash 日本語の題名 👩‍👩‍👧")
-	d.agentIn("search-api", "@hold on")
-	s := d.screen
-	s.Enter("ccmux; echo left with $?")
-	s.WaitFor("Sessions 2")
-	s.Resize(30, 12)
-	s.WaitFor("■1 ◐1", "1 ■ waiting  rate-limit ", "2 ◐ working  search-api ", "? help")
-	s.Resize(20, 5)
-	s.WaitForLine("1 ■  rate-limit")
-	d.Write(filepath.Join(d.Home, "shop-trees/rate-limit/new.txt"), "new\n")
-	for _, c := range [][2]string{
-		{"?", "╭─ Sessions"}, {".", "▌Jump"}, {"n", "╭─ New"}, {"F", "╭─ Fork"}, {"m", "╭─ Move"}, {"x", "╭─ Stop"}, {"r", "╭─ Restart"},
-		{"W", "Worktrees"}, {"N", "Sources"},
-	} {
-		s.Press(c[0])
-		s.WaitFor(c[1])
-		s.Press("Down", "Escape")
-		s.WaitGone(c[1])
-	}
-	s.Press("n")
-	s.Type("kept")
-	s.Resize(80, 24)
-	s.WaitFor("Prompt     kept", "esc cancel")
-	s.Resize(20, 5)
-	s.Press("Escape")
-	s.WaitFor("? help")
-	s.Press("i")
-	s.WaitFor("ctrl-g stop")
-	s.Press("C-g")
-	s.Press("P", "q")
-	s.WaitFor("left with 0")
 }
 
 func TestThemeAndOwnColours(t *testing.T) {

@@ -159,6 +159,9 @@ func describe(s session.Session) []ui.Text {
 
 func (v *sessions) stop(s session.Session) {
 	lines := append(describe(s), ui.Plain.Text("Its files and its conversation are kept."))
+	if s.Parked {
+		lines = append(lines, ui.Warn.Text(session.ParkedGoesOn))
+	}
 	v.host.Confirm("Stop "+s.Name()+"?", lines, "stop", func() {
 		v.host.Change("Stopping "+s.Name(), func(func(string)) error { return session.Stop(s) }, func(err error) {
 			if !v.host.Fail(err) {

@@ -1,6 +1,7 @@
 package picker
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -31,6 +32,9 @@ type dialog struct {
 
 	source, agent, prompt, dir, where, name, base, untracked, placement ui.Field
 
+	// opened is the directory that it was opened for, and chosen the Where from before that row was locked.
+	opened, chosen string
+
 	// fork is the session to fork, and moving the one whose changes move. At most one is set.
 	fork, moving *session.Session
 
@@ -42,6 +46,7 @@ type dialog struct {
 func newDialog(host *ui.Host, dir string) *dialog {
 	d := &dialog{
 		host:      host,
+		opened:    dir,
 		source:    ui.Field{Label: "Source", Locked: true},
 		agent:     agentField(host),
 		prompt:    ui.Field{Label: "Prompt", Lines: 6, Placeholder: "optional"},
@@ -99,6 +104,9 @@ func openMove(host *ui.Host, s session.Session, changes worktree.Changes) {
 }
 
 func (d *dialog) directory() string {
+	if d.dir.Value == text.Tilde(d.opened) { // its name may end in a space
+		return d.opened
+	}
 	dir := text.ExpandHome(strings.TrimSpace(d.dir.Value))
 	if !strings.HasPrefix(dir, "/") {
 		return d.host.Dir + "/" + dir
@@ -108,13 +116,25 @@ func (d *dialog) directory() string {
 
 func (d *dialog) changed() {
 	if d.moving == nil {
-		_, err := git.Locate(d.directory())
-		if d.where.Locked, d.where.Note = err != nil, nil; err != nil {
-			d.where.Value, d.where.Note = thisCheckout, ui.Dim.Text("not in a git repository, so there can be no worktree")
-		}
+		d.lockWhere()
 	}
 	d.name.Hidden, d.base.Hidden = d.where.Value != newWorktree, d.where.Value != newWorktree
 	d.preview()
+}
+
+// lockWhere keeps the user's choice while a half-typed directory is no repository.
+func (d *dialog) lockWhere() {
+	if !d.where.Locked {
+		d.chosen = d.where.Value
+	}
+	d.where.Value, d.where.Locked, d.where.Note = d.chosen, false, nil
+	if _, err := git.Locate(d.directory()); err != nil {
+		why := "not in a git repository, so there can be no worktree"
+		if _, err := os.Stat(d.directory()); err != nil {
+			why = "there is no such directory"
+		}
+		d.where.Value, d.where.Locked, d.where.Note = thisCheckout, true, ui.Dim.Text(why)
+	}
 }
 
 func (d *dialog) request() spawn.Request {

@@ -12,7 +12,7 @@ func (v *sessions) Keys() []ui.Key {
 	return slices.Concat([]ui.Key{
 		v.enterKey(),
 		{Keys: "1 2 3 4 5 6 7 8 9", Shown: "1-9", Help: "Jump to the session with that number", Do: v.jumpToNumber},
-		{Keys: "n", Footer: "new", Menu: "New session", Help: "Start an agent, in the row's repository", Roomy: true, Do: v.newSession},
+		{Keys: "n", Footer: "new", Menu: "New session", Help: "Start an agent, in the row's directory", Roomy: true, Do: v.newSession},
 		v.onSession(ui.Key{Keys: "F", Footer: "fork", Menu: "Fork", Help: "Fork the conversation into a second session", Roomy: true},
 			refusal(spawn.CanFork), func(s session.Session) { openFork(v.host, s) }),
 	}, v.viewKeys(), v.List.Keys()[:1], []ui.Key{

@@ -53,7 +53,6 @@ func (p *preview) follow(shown context.Context, s session.Session) {
 		s = session.Session{}
 	}
 	if s.ID != p.session.ID {
-		p.interrupted()
 		if p.stop(); s.ID != "" {
 			var following context.Context
 			following, p.cancel = context.WithCancel(shown)

@@ -104,7 +104,10 @@ func (v *sessions) emptyText() []ui.Text {
 		}
 		lines = append(lines, ui.Join("  ", ui.Accent.Text(key), ui.Plain.Text(what)))
 	}
-	if v.host.Fail(v.lost.err); len(v.lost.value) > 0 {
+	if v.lost.err != nil {
+		v.warnOnce(v.lost.err.Error())
+	}
+	if len(v.lost.value) > 0 {
 		back := "bring back " + text.Count(len(v.lost.value), "session")
 		offer("R", back+" lost when tmux last stopped", back)
 	}

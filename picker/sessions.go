@@ -126,7 +126,10 @@ func (v *sessions) selected() (session.Session, bool) {
 
 func (v *sessions) Draw(c ui.Canvas) {
 	const besideFrom, listBeside = 130, 64
-	s, _ := v.selected()
+	s, typing := v.preview.typedInto()
+	if !typing {
+		s, _ = v.selected()
+	}
 	v.preview.follow(v.shown, s)
 	switch {
 	case !v.preview.open || len(v.host.Snapshot.Sessions) == 0:
@@ -144,6 +147,7 @@ func (v *sessions) Draw(c ui.Canvas) {
 
 func (v *sessions) Mouse(m ui.Mouse) {
 	if !v.preview.open || !v.preview.pane.Mouse(m) {
+		v.preview.typing = v.preview.typing && m.Wheel() != 0
 		v.List.Mouse(m)
 	}
 }
@@ -163,8 +167,8 @@ func (v *sessions) Type(event *tcell.EventKey) bool {
 func (v *sessions) Paste(pasted string) {
 	if v.preview.typing {
 		v.preview.paste(pasted)
-	} else {
-		v.List.Paste(pasted)
+	} else if v.List.Paste(pasted); v.Filtering() {
+		v.readScreens()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"ccmux/agent/session"
 	"ccmux/panels/ui"
 	"ccmux/tmuxctl"
 )
@@ -16,12 +17,19 @@ func (p *preview) footer() ui.Text {
 	return ui.Join("  ", ui.Hints(stopTyping, "stop typing"), ui.Dim.Text("every other key, esc too, goes to the agent"))
 }
 
-// interrupted holds the keyboard when the session goes from under the user's
-// fingers, so that the rest of a sentence is not taken for commands.
-func (p *preview) interrupted() {
-	if _, running := p.host.Snapshot.Get(p.session.ID); p.typing && !running {
-		p.host.Notice("Typing has stopped", p.session.String()+" has ended.", stopTyping)
+// typedInto is the session that has the keyboard, wherever the cursor has been pushed meanwhile. If it
+// goes from under the user's fingers a notice takes the keys, so that the rest of a sentence is not read as commands.
+func (p *preview) typedInto() (session.Session, bool) {
+	s, listed := p.host.Snapshot.Get(p.session.ID)
+	if p.typing && (!listed || !s.Foreground) {
+		why := " has ended."
+		if p.session.Alive() {
+			why = " is no longer taking keys."
+		}
+		p.typing = false
+		p.host.Notice("Typing has stopped", p.session.String()+why, stopTyping)
 	}
+	return s, p.typing
 }
 
 func (p *preview) key(event *tcell.EventKey) {
@@ -42,7 +50,7 @@ func (p *preview) paste(pasted string) {
 	}
 }
 
-// send keeps keys in their order, and from the shell that takes over when an agent ends.
+// send keeps keys in their order, and from the shell that takes over when an agent ends or is suspended.
 func (p *preview) send(deliver func() error) {
 	before, sent, s, typed := p.sent, make(chan struct{}), p.session, p.typed
 	p.sent = sent
@@ -52,7 +60,7 @@ func (p *preview) send(deliver func() error) {
 		if before != nil {
 			<-before
 		}
-		if !s.Alive() || !s.Foreground {
+		if !s.HasKeyboard() {
 			return
 		}
 		if err := deliver(); err != nil {

@@ -121,5 +121,11 @@ var looks = [...]look{{"waiting", "■"}, {"done", "✓"}, {"working", "◐"}, {
 // Busy reports whether stopping it could cut work short. An unknown state counts.
 func (s Session) Busy() bool { return s.State != agent.Idle }
 
+// HasKeyboard is Foreground as of now, which a snapshot can be a second behind.
+func (s Session) HasKeyboard() bool {
+	now, _ := proc.Find(s.PID)
+	return s.Foreground && s.Alive() && now.Foreground && !now.Suspended
+}
+
 // Alive reports whether the agent's process still runs.
 func (s Session) Alive() bool { return slices.ContainsFunc(s.Processes, proc.Process.Alive) }

@@ -41,7 +41,10 @@ func (m *message) draw(c Canvas) {
 	lines := len(Wrap(m.body.Lines, width-4))
 	hint := m.hint
 	if below := lines - (c.Height - 2) - m.body.scrolled; below > 0 {
-		hint = Join("  ", hint, Warn.Text(fmt.Sprintf("↓ %d more", below)))
+		// Nobody should agree to a question without knowing that some of it is out of sight.
+		if hint = Join("  ", hint, Warn.Text(fmt.Sprintf("↓ %d more", below))); hint.Width() > width-6 {
+			hint = Join(" ", Warn.Text(fmt.Sprint("↓", below)), m.hint)
+		}
 	}
 	m.body.Wrap = true
 	m.body.Draw(c.centre(width, lines+2).frame(m.title, hint).padded())

@@ -48,7 +48,12 @@ type Form struct {
 	top  int
 	// written is set once there is text that closing it would lose.
 	written bool
+	// warned is set while the last key was an Esc that would have lost a long text.
+	warned bool
 }
+
+// worthKeeping is the length of a text that a stray Esc does not throw away.
+const worthKeeping = 60
 
 // Ask opens a form.
 func (h *Host) Ask(form *Form) {
@@ -88,8 +93,12 @@ func (f *Form) key(event *tcell.EventKey) {
 	name := KeyName(event)
 	// The arrows move within text that has line breaks.
 	paragraphs := f.Focus != nil && strings.Contains(f.Focus.Value, "\n")
-	switch {
+	warned := f.warned
+	switch f.warned = false; {
 	case f.Busy:
+	case name == "esc" && !warned && f.holdsLongText():
+		f.warned = true
+		f.host.Toast("Esc again throws away what you have written.")
 	case name == "esc":
 		f.Close()
 	case name == "enter":
@@ -104,6 +113,10 @@ func (f *Form) key(event *tcell.EventKey) {
 		f.written = f.written || f.Focus.Choices == nil && f.Focus.Value != before
 		f.changed()
 	}
+}
+
+func (f *Form) holdsLongText() bool {
+	return f.written && slices.ContainsFunc(f.Fields, func(field *Field) bool { return field.Lines > 1 && len(field.Value) > worthKeeping })
 }
 
 func (f *Form) paste(pasted string) {

@@ -131,7 +131,7 @@ func (t Text) Cut(width int) Text {
 }
 
 // Wrap breaks lines at spaces, or inside a word that is too long. What is
-// carried over keeps its line's indent.
+// carried over keeps its line's indent, or hangs under its second column.
 func Wrap(lines []Text, width int) []Text {
 	var wrapped []Text
 	for _, line := range lines {
@@ -140,7 +140,7 @@ func Wrap(lines []Text, width int) []Text {
 			continue
 		}
 		rest := slices.Collect(line.glyphs)
-		indent := min(max(slices.IndexFunc(rest, func(g glyph) bool { return g.Text != " " }), 0), max(width, 0)/4)
+		indent := hangAt(rest, max(width, 0)/4)
 		for margin := 0; len(rest) > 0; margin = indent {
 			end := breakAt(rest, width-margin)
 			part := Plain.Text(strings.Repeat(" ", margin))
@@ -154,6 +154,27 @@ func Wrap(lines []Text, width int) []Text {
 		}
 	}
 	return wrapped
+}
+
+// hangAt is the column, up to a limit, of the first word that follows an indent or a gap of two spaces.
+func hangAt(glyphs []glyph, limit int) int {
+	column, spaces := 0, 0
+	for _, g := range glyphs {
+		switch {
+		case g.Text == " ":
+			spaces++
+		case spaces > 0 && spaces == column:
+			return min(column, limit)
+		case column > limit:
+			return 0
+		case spaces > 1:
+			return column
+		default:
+			spaces = 0
+		}
+		column += g.width
+	}
+	return 0
 }
 
 // breakAt says how many glyphs go on one line: always at least one.

@@ -75,6 +75,19 @@ func TestWrapLosesNothingAndFits(t *testing.T) {
 	})
 }
 
+func TestWrapHangsUnderAnIndentOrASecondColumn(t *testing.T) {
+	for line, want := range map[string]string{
+		"one two three four five six":   "five six",
+		" one two three four five six":  " five six",
+		"x   one two three four five":   "    four five",
+		"one two  three four five, six": "five, six",
+	} {
+		if got := Wrap([]Text{Plain.Text(line)}, 20)[1].String(); got != want {
+			t.Errorf("%q carried over %q, want %q", line, got, want)
+		}
+	}
+}
+
 func TestParseSGR(t *testing.T) {
 	plain := tcell.StyleDefault
 	for _, c := range []struct {
