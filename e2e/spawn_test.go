@@ -153,6 +153,21 @@ func TestAWorktreeIsTakenBackWhenItsPaneCannotOpen(t *testing.T) {
 	f.equal("a folder is left", testenv.Exists(filepath.Join(f.repo, ".claude")), false)
 }
 
+func TestCtrlCLeavesNoWorktreeThatWasNeverSetUp(t *testing.T) {
+	f := scriptedFleet(t)
+	// git can only be let go once the signal is there, which the terminal's echo shows.
+	f.WriteScript(filepath.Join(f.repo, ".git/hooks/post-checkout"), fmt.Sprintf("touch %s; until [ -e %s ]; do sleep 0.05; done", f.Path("held"), f.Path("go")))
+	t.Cleanup(func() { f.Write(f.Path("go"), "") })
+	pane := f.Pane(f.byHand(f.repo, "ccmux spawn --worktree slow"))
+	testenv.Eventually(t, "the checkout", func() bool { return testenv.Exists(f.Path("held")) })
+	pane.Press("C-c")
+	pane.WaitFor("^C")
+	f.Write(f.Path("go"), "")
+	pane.WaitFor("no agent was started")
+	f.equal("branches", f.Git(f.repo, "branch"), "* main")
+	f.equal("a folder is left", testenv.Exists(filepath.Join(f.repo, ".claude")), false)
+}
+
 func TestF58AnAgentThatDiesLeavesItsWordsAndAShell(t *testing.T) {
 	f := scriptedFleet(t)
 	f.Script("claude", "echo bad licence; exit 3")

@@ -2,7 +2,11 @@ package spawn
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
 
@@ -89,7 +93,7 @@ func (p *plan) enterWorktree() (occupied bool, err error) {
 	case p.source != nil:
 		create = p.openSource
 	case create == nil:
-		create = worktree.Create
+		create = createUnlessInterrupted
 	}
 	made, err := create(p.spec())
 	if err != nil {
@@ -106,6 +110,19 @@ func (p *plan) enterWorktree() (occupied bool, err error) {
 		return p.findOccupant()
 	}
 	return false, nil
+}
+
+// createUnlessInterrupted takes the worktree back after Ctrl+C. git would finish it
+// regardless, and the next spawn would open it with no set-up. A second Ctrl+C acts at once.
+func createUnlessInterrupted(spec worktree.Spec) (worktree.Created, error) {
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(interrupted, stop)
+	made, err := worktree.Create(spec)
+	if err == nil && interrupted.Err() != nil {
+		return worktree.Created{}, errors.Join(errors.New("interrupted, so no agent was started"), made.Rollback())
+	}
+	return made, err
 }
 
 func (p *plan) setUp(made worktree.Created) {
