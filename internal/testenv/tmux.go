@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -68,10 +69,11 @@ func (w *World) Terminal(width, height int, dir string, argv ...string) *Screen 
 		argv = []string{"/bin/sh"}
 	}
 	conf := w.Path("terminal.conf")
-	w.Write(conf, "set -g status off\nset -g window-size largest\nset -g remain-on-exit on\nset -s escape-time 0\nset -s set-clipboard on\n")
+	w.Write(conf, "set -g status off\nset -g remain-on-exit on\nset -s escape-time 0\nset -s set-clipboard on\n")
 	s := &Screen{w: w, server: []string{"-L", "terminal", "-f", conf}}
 	open := []string{"new-session", "-d", "-P", "-F", "#{pane_id}", "-x", strconv.Itoa(width), "-y", strconv.Itoa(height), "-c", dir, "env", "-i"}
-	s.pane = s.tmux(append(append(open, w.Env...), argv...)...)
+	resize := []string{";", "resize-window", "-x", strconv.Itoa(width), "-y", strconv.Itoa(height)} // tmux 3.2 starts at 80x24 regardless
+	s.pane = s.tmux(slices.Concat(open, w.Env, argv, resize)...)
 	return s
 }
 
