@@ -114,7 +114,8 @@ func CloseSidebars() error {
 }
 
 // TendSidebars puts right whatever has changed, and signals the sidebars that are in view or have just left it.
-// tmux's hooks call it, and so do the sidebars, since a user's configuration can clear a hook.
+// tmux's hooks start it, and so do the sidebars, since a user's configuration can clear a hook.
+// It must not run in a sidebar's own process, which could be closed while others count on its turn.
 func TendSidebars() error {
 	// One call that is still waiting its turn will see all that this one would.
 	dequeue, err := store.TryLock(sidebarLock() + ".next")

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"os"
+	"os/exec"
 	"os/signal"
 	"runtime"
 	"runtime/debug"
@@ -68,8 +69,14 @@ func (h *Host) RunRail() error {
 	return h.Run(SessionsView)
 }
 
-// tend has nobody to tell of a failure, and the next change tries again.
-func tend() { _ = tmuxctl.TendSidebars() }
+// tend runs apart from this pane, which it may close and open again. It has
+// nobody to tell of a failure, and the next change tries again.
+func tend() {
+	self, _ := os.Executable()
+	cmd := exec.Command(self, "sidebar", "--tend")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	_ = cmd.Run()
+}
 
 func (h *Host) rouse() {
 	if h.asleep {
