@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -79,6 +80,5 @@ func exclude(repo git.Repo, patterns ...string) error {
 		return err
 	}
 	defer file.Close()
-	_, err = file.WriteString(lines)
-	return err
+	return store.Append(file, lines) // half a pattern would hide other files
 }

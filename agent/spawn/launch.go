@@ -108,6 +108,8 @@ func writePrivate(folder, pattern string, content []byte) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	_, err = file.Write(content)
+	if _, err = file.Write(content); err != nil {
+		_ = os.Remove(file.Name())
+	}
 	return file.Name(), err
 }

@@ -172,7 +172,7 @@ func (p *plan) start(open opener) (Result, error) {
 		return p.result, err
 	case p.Worktree.WithChanges:
 		return p.result, p.errAfterMove(err)
-	case p.Worktree.Make != nil:
+	case p.Worktree.Make != nil && len(p.launch.Setup) == 0: // a retry would skip the set-up
 		return p.result, fmt.Errorf("%w; the worktree is ready all the same, in %s", err, text.Tilde(made.Path))
 	default:
 		return Result{}, errors.Join(err, made.Rollback())

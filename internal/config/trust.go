@@ -38,7 +38,9 @@ func SharedCommands(repo Repo) (commands []Command, trusted bool, err error) {
 }
 
 // Trust lets these commands run until the shared file's commands next change.
-func Trust(repo Repo, commands []Command) error { return trustFile(repo).Save(commands) }
+func Trust(repo Repo, commands []Command) error {
+	return trustFile(repo).Update(func(trusted *[]Command) error { *trusted = commands; return nil })
+}
 
 func (c *Config) sharedCommands(repo Repo) (commands []Command, trusted bool, err error) {
 	if len(c.sources) == 0 {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -76,6 +77,7 @@ func (f File[T]) SaveFleeting(value T) error {
 		}
 		draft := fmt.Sprintf("%s.%d", path, os.Getpid())
 		if err := os.WriteFile(draft, raw, 0o600); err != nil {
+			_ = os.Remove(draft)
 			return err
 		}
 		return os.Rename(draft, path)
@@ -126,7 +128,20 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	if err := renameio.WriteFile(target, data, 0o600, renameio.WithTempDir(dir)); err != nil {
+		if inner := new(fs.PathError); errors.As(err, &inner) {
+			err = inner.Err // its path is that of a temporary file, which has gone
+		}
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	return nil
+}
+
+// Append adds to a file that is open for appending. If not all of it fits, none of it stays.
+func Append(file *os.File, added string) error {
+	written, err := file.WriteString(added)
+	if err != nil && written > 0 {
+		end, _ := file.Seek(0, io.SeekCurrent)
+		return errors.Join(err, file.Truncate(end-int64(written)))
+	}
+	return err
 }

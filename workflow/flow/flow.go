@@ -141,8 +141,15 @@ func (f Flow) changeLocked(alter func(*Graph) error) error {
 	for _, n := range g.Nodes {
 		f.settle(n)
 	}
+	known := len(g.Nodes)
 	err = alter(&g)
-	return errors.Join(err, f.save(g))
+	unsaved := f.save(g)
+	for _, n := range g.Nodes[known:] {
+		if unsaved != nil && n.made != nil && n.Pane == "" && !n.Job.Running() {
+			err = errors.Join(err, n.made.Rollback())
+		}
+	}
+	return errors.Join(err, unsaved)
 }
 
 // Load is Read after bringing the graph up to date: it begins one if it may, and
@@ -192,7 +199,11 @@ func (f Flow) Init(force bool) (began bool, backup string, err error) {
 	} else if err != nil {
 		return false, "", err
 	}
-	return true, backup, f.save(g)
+	if err = f.save(g); err != nil && backup != "" {
+		_ = os.Remove(dir) // the empty one that saving made
+		return false, "", errors.Join(err, os.Rename(backup, dir))
+	}
+	return err == nil, backup, err
 }
 
 // plant adds the first node, in the main checkout.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ccmux/internal/text"
+	"ccmux/worktree"
 )
 
 // Node is one round of work. Until it is sealed it is a leaf: it has its worktree to itself.
@@ -29,6 +30,8 @@ type Node struct {
 	Own string `json:"own,omitempty"`
 	// Bare means that the worktree's set-up has yet to run.
 	Bare bool `json:"bare,omitempty"`
+	// made is the worktree that this process made for it, which goes again if the node cannot be stored.
+	made *worktree.Created
 
 	// Base is the commit that the round starts from. Commit is empty for a round that has made none.
 	Base   string `json:"base,omitempty"`

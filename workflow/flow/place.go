@@ -60,7 +60,7 @@ func (f Flow) create(n *Node, spec worktree.Spec) error {
 	if err != nil {
 		return err
 	}
-	n.Path, n.Branch, n.Own, n.Bare = made.Path, made.Branch, made.Branch, true
+	n.Path, n.Branch, n.Own, n.Bare, n.made = made.Path, made.Branch, made.Branch, true, &made
 	n.Note = strings.Join(spawn.Furnish(f.Config, made.Checkout, spec.From), "\n")
 	return nil
 }

@@ -45,13 +45,10 @@ func Hook(event agent.Event, argv []string, out io.Writer) error {
 		return nil
 	}
 	t := tallyOf(c, event.Conversation)
-	if first, err := t.claim(event, argv); !first {
-		return err
+	if !t.claim(event, argv) {
+		return nil
 	}
-	marks, err := t.add(kind)
-	if err != nil {
-		return err
-	}
+	marks := t.add(kind)
 	if kind != stopped && bytes.Count(marks, []byte{kind}) == 1 || bytes.Contains(event.ToolInput, []byte(folder)) {
 		_ = ignoreWorkingFiles(c) // the commands report a failure
 	}

@@ -149,8 +149,10 @@ func appendTo(c git.Checkout, name, paragraph string) (undo func() error, err er
 		paragraph = "\n" + paragraph
 		undo = func() error { return os.Truncate(pathIn(c, name), before.Size()) }
 	}
-	_, err = file.WriteString(strings.TrimRight(text.Plain(paragraph), "\n") + "\n")
-	return undo, err
+	if _, err := file.WriteString(strings.TrimRight(text.Plain(paragraph), "\n") + "\n"); err != nil {
+		return nil, errors.Join(err, undo())
+	}
+	return undo, nil
 }
 
 func timestamp(t time.Time) string { return t.Format("2006-01-02 15:04") }

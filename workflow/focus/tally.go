@@ -14,6 +14,7 @@ import (
 
 	"ccmux/agent"
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 )
 
 // A tally is a conversation's events, one mark each. An append is atomic and
@@ -43,17 +44,23 @@ func shortHash(parts ...string) string {
 }
 
 // add returns the marks since the context was last emptied, ending with this one.
-func (t tally) add(mark byte) ([]byte, error) {
+// One that a full disk has no room for still counts this once.
+func (t tally) add(mark byte) []byte {
 	marks, err := appendAndRead(t.path, string(mark))
-	return marks[max(0, bytes.LastIndexByte(marks, cleared), bytes.LastIndexByte(marks, compacted)):], err
+	if err != nil {
+		marks, _ = os.ReadFile(t.path)
+		marks = append(marks, mark)
+	}
+	return marks[max(0, bytes.LastIndexByte(marks, cleared), bytes.LastIndexByte(marks, compacted)):]
 }
 
 // claim settles which hook answers an event, when the plugin's and the installed one both hear it.
-func (t tally) claim(event agent.Event, argv []string) (first bool, err error) {
+// Where it cannot be settled, two answers are better than none.
+func (t tally) claim(event agent.Event, argv []string) (first bool) {
 	key := shortHash(event.Name, event.PromptID, event.ToolUse, event.Prompt) + " "
 	own := key + shortHash(argv...)[:8] + "\n"
 	claims, err := appendAndRead(t.path+".claims", own)
-	return err == nil && bytes.HasPrefix(claims[max(0, bytes.Index(claims, []byte(key))):], []byte(own)), err
+	return err != nil || bytes.HasPrefix(claims[max(0, bytes.Index(claims, []byte(key))):], []byte(own))
 }
 
 // appendAndRead returns the end of a file, up to and with what it appended.
@@ -67,7 +74,7 @@ func appendAndRead(path, record string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if _, err := file.WriteString(record); err != nil {
+	if err := store.Append(file, record); err != nil {
 		return nil, err
 	}
 	end, err := file.Seek(0, io.SeekCurrent)

@@ -2,6 +2,7 @@ package task
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,7 +14,7 @@ import (
 )
 
 // startLocal gives, in place of a new task, the one that turns out to hold the worktree already.
-func (s *starter) startLocal() (opened Opened, holder Task, err error) {
+func (s *starter) startLocal() (opened Opened, holder Task, failed error) {
 	// The sessions are listed while git checks the files out.
 	take := sync.OnceValues(func() (session.Snapshot, error) { return session.Take(s.cfg) })
 	var taking sync.WaitGroup
@@ -29,6 +30,11 @@ func (s *starter) startLocal() (opened Opened, holder Task, err error) {
 		if at := slices.IndexFunc(tasks, func(t Task) bool { return !t.IsRemote() && t.Path == made.Path }); at >= 0 && !made.New() {
 			return Opened{}, tasks[at], nil
 		}
+		defer func() {
+			if failed != nil && opened.Pane == "" {
+				failed = errors.Join(failed, s.takeBack(made))
+			}
+		}()
 		if !made.New() {
 			s.notef("the worktree %s was there already; it is now the task's, and goes when the task is done", made.Name)
 		}
@@ -53,6 +59,22 @@ func (s *starter) startLocal() (opened Opened, holder Task, err error) {
 	opened, err = s.task.In(snapshot).open(s.agent, request)
 	opened.New = true
 	return opened, Task{}, err
+}
+
+// takeBack follows a start that opened no pane. It leaves no new worktree without its record, and no record without its worktree.
+func (s *starter) takeBack(made worktree.Created) error {
+	if stored, _ := s.task.record().Load(); stored.Started.Equal(s.task.Started) {
+		if absent(made.Path) {
+			return s.task.drop()
+		}
+		return nil
+	}
+	unlock, err := s.task.Repo.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return made.Rollback()
 }
 
 func (s *starter) makeWorktree() (made worktree.Created, err error) {
