@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"ccmux/internal/git"
 	"ccmux/internal/text"
 )
@@ -122,7 +124,22 @@ func (m *move) prepare() error {
 	return err
 }
 
+// backUp reads the source's shape meanwhile. The backup can do without, since a move leaves that as it is.
 func (m *move) backUp() error {
+	shape := m.source.newShape()
+	var walking errgroup.Group
+	walking.Go(func() error { return shape.walk("") })
+	if err := m.record(); err != nil {
+		return err
+	}
+	if err := walking.Wait(); err != nil {
+		return errors.Join(fmt.Errorf("nothing was moved: %w", err), m.journal.end())
+	}
+	m.source.marks = append(m.source.marks, shape.marks...)
+	return nil
+}
+
+func (m *move) record() error {
 	backup, err := m.source.record(backupRef, "ccmux: changes for "+m.choice.Name)
 	if err != nil {
 		return err

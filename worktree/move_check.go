@@ -37,7 +37,7 @@ func (s *draft) checkMovable(untracked Untracked) error {
 	if len(s.changes()) == 0 {
 		return s.errNothingToMove(untracked)
 	}
-	staying := slices.Concat(s.listing.ignored, s.listing.nested, s.left, s.Unseen)
+	staying := slices.Concat(s.listing.ignored, s.listing.nested, s.left)
 	if untracked == UntrackedCopy {
 		staying = append(staying, s.listing.untracked...)
 	}

@@ -47,6 +47,11 @@ func TakeSnapshot(c git.Checkout, options SnapshotOptions) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
+	shape := found.newShape()
+	if err := shape.walk(""); err != nil {
+		return Snapshot{}, err
+	}
+	found.marks, found.Unseen = append(found.marks, shape.marks...), shape.unseen
 	taken, err := found.record(options.Ref, cmp.Or(options.Message, "ccmux snapshot"))
 	if err != nil {
 		return taken, err

@@ -10,10 +10,11 @@ import (
 	"ccmux/internal/text"
 )
 
-// A draft is a snapshot whose content is not stored yet.
+// A draft is a snapshot whose content is not stored yet, and whose shape is not read.
 type draft struct {
 	Snapshot
 	checkout git.Checkout
+	options  SnapshotOptions
 	listing  listing
 	entries  []indexEntry
 	disk     *disk
@@ -29,23 +30,20 @@ func draftSnapshot(c git.Checkout, options SnapshotOptions) (*draft, error) {
 		return nil, err
 	}
 	defer scratch.remove()
-	s := &draft{checkout: c, disk: diskAt(c.Path), indexFile: scratch.content}
+	s := &draft{checkout: c, options: options, disk: diskAt(c.Path), indexFile: scratch.content}
 	if err := s.askGit(scratch); err != nil {
 		return nil, err
 	}
 	if err := s.findIgnoredInPlace(); err != nil {
 		return nil, err
 	}
-	if err := s.markChanges(options); err != nil {
+	if err := s.markChanges(); err != nil {
 		return nil, err
 	}
-	if err := s.markFlags(options.Hidden); err != nil {
+	if err := s.markFlags(); err != nil {
 		return nil, err
 	}
-	if err := s.markIntents(scratch); err != nil {
-		return nil, err
-	}
-	return s, s.markShape(options)
+	return s, s.markIntents(scratch)
 }
 
 func (s *draft) askGit(scratch scratchIndex) error {
@@ -85,10 +83,10 @@ func (s *draft) findIgnoredInPlace() error {
 }
 
 // markChanges marks each path that git lists, once.
-func (s *draft) markChanges(options SnapshotOptions) error {
+func (s *draft) markChanges() error {
 	untracked := map[string]bool{}
 	for _, path := range s.listing.untracked {
-		if options.TrackedOnly || options.Except != nil && options.Except(path) {
+		if s.options.TrackedOnly || s.options.Except != nil && s.options.Except(path) {
 			s.left = append(s.left, path)
 		} else {
 			untracked[path] = true
@@ -123,11 +121,11 @@ func (s *draft) markChanges(options SnapshotOptions) error {
 	return nil
 }
 
-// markFlags keeps the index flags of the changed paths, or with hidden, of all paths and the edits behind them.
-func (s *draft) markFlags(hidden bool) error {
+// markFlags keeps the index flags of the changed paths, or with Hidden, of all paths and the edits behind them.
+func (s *draft) markFlags() error {
 	changed := pathSet(markPaths(s.changes()))
 	for _, entry := range s.entries {
-		if !entry.assumed && !entry.skipped || !hidden && !changed[entry.path] {
+		if !entry.assumed && !entry.skipped || !s.options.Hidden && !changed[entry.path] {
 			continue
 		}
 		if entry.assumed {

@@ -7,51 +7,70 @@ import (
 	"slices"
 )
 
-// markShape walks the checkout for what git does not see: empty directories, permissions, and files that it passed over.
-func (s *draft) markShape(options SnapshotOptions) error {
-	outside := pathSet(slices.Concat(s.listing.ignored, s.listing.nested, s.left, markPaths(s.marked(markFile, markLink))))
-	tracked := make(map[string]bool, len(s.entries))
+// A shape is what git does not see in a checkout: empty directories, permissions, and files that it passed over.
+type shape struct {
+	marks  []mark
+	unseen []string
+
+	top              string
+	outside, tracked map[string]bool
+	emptyDirs        bool
+	allPerms         bool
+}
+
+// newShape takes what it needs from the draft, so that it can be walked while the draft is stored.
+func (s *draft) newShape() *shape {
+	found := &shape{
+		top: s.checkout.Path, emptyDirs: !s.options.TrackedOnly, tracked: make(map[string]bool, len(s.entries)),
+		outside: pathSet(slices.Concat(s.listing.ignored, s.listing.nested, s.left, markPaths(s.marked(markFile, markLink)))),
+	}
 	for _, entry := range s.entries {
-		if tracked[entry.path] = true; entry.mode == gitlinkMode {
-			outside[entry.path] = true
+		if found.tracked[entry.path] = true; entry.mode == gitlinkMode {
+			found.outside[entry.path] = true
 		}
 	}
-	// Git made this file under the user's umask, so under another than 022 no mode comes back by itself.
+	// Git made this file under the user's umask. Under any but 022, the usual modes do not come back by themselves.
 	head, err := os.Stat(filepath.Join(s.checkout.GitDir, "HEAD"))
-	allPerms := err != nil || unusual(head.Mode())
-	var walk func(prefix string) error
-	walk = func(prefix string) error {
-		children, err := os.ReadDir(s.checkout.Path + "/" + prefix)
-		if err != nil {
-			return unlessMissing(err)
-		}
-		if len(children) == 0 && prefix != "" && !options.TrackedOnly {
-			s.marks = append(s.marks, mark{kind: markDir, path: filepath.Clean(prefix)})
-		}
-		for _, child := range children {
-			path := prefix + child.Name()
-			isLink := child.Type() == fs.ModeSymlink
-			switch {
-			case outside[path], child.Name() == ".git", !child.IsDir() && !child.Type().IsRegular() && !isLink:
-				continue
-			case !child.IsDir() && !tracked[path]:
-				s.Unseen = append(s.Unseen, path)
-				continue
-			case isLink:
-				continue
-			}
-			if info, err := child.Info(); err == nil && (allPerms || unusual(info.Mode())) {
-				s.marks = append(s.marks, mark{kind: markPerm, path: path, perm: permOf(info)})
-			}
-			if child.IsDir() {
-				if err := walk(path + "/"); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
+	found.allPerms = err != nil || unusual(head.Mode())
+	return found
+}
+
+// walk reads the folder that prefix names, with its final slash. It marks parents before their children.
+func (s *shape) walk(prefix string) error {
+	children, err := statChildren(s.top + "/" + prefix)
+	if err != nil {
+		return unlessMissing(err)
 	}
-	return walk("")
+	if len(children) == 0 && prefix != "" && s.emptyDirs {
+		s.marks = append(s.marks, mark{kind: markDir, path: filepath.Clean(prefix)})
+	}
+	for _, child := range children {
+		path, mode := prefix+child.Name(), child.Mode()
+		switch {
+		case s.outside[path], child.Name() == ".git", mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
+			continue
+		case !mode.IsDir() && !s.tracked[path]:
+			s.unseen = append(s.unseen, path)
+		case mode.Type() != fs.ModeSymlink && (s.allPerms || unusual(mode)):
+			s.marks = append(s.marks, mark{kind: markPerm, path: path, perm: permOf(child)})
+		}
+		if mode.IsDir() {
+			if err := s.walk(path + "/"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// statChildren looks each name up in the open folder, at half the cost of doing so by its whole path.
+func statChildren(folder string) ([]fs.FileInfo, error) {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.Readdir(-1)
 }
 
 func unusual(mode fs.FileMode) bool {
