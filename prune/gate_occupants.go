@@ -161,9 +161,15 @@ func (v verdicts) harmless(p proc.Process) bool {
 	case isCcmux(p), isTmux(p), v.readsForCcmux(p):
 		return true
 	case isShell(p):
-		return v.self[p.PID] || v.waiting[p.PID] || atPrompt(p)
+		return v.self[p.PID] || v.waiting[p.PID] || atPrompt(p) || v.wrapsPrompt(p)
 	}
 	return !p.Alive()
+}
+
+// wrapsPrompt is true of the shell that tmux runs a pane's command in, once that has come to a prompt, as "make; bash" does.
+func (o occupants) wrapsPrompt(shell proc.Process) bool {
+	children := o.table.Children(shell.PID)
+	return slices.Contains(shell.Argv(), "-c") && len(children) == 1 && isShell(children[0]) && atPrompt(children[0])
 }
 
 // readsForCcmux is true of the git that a view or a plan runs, and of its filters and helpers.
@@ -197,7 +203,7 @@ func atPrompt(shell proc.Process) bool {
 	}
 	for i := 1; i < len(argv); i++ {
 		switch word := argv[i]; {
-		case word == "--rcfile", word == "--init-file", word == "-o":
+		case word == "--rcfile", word == "--init-file", word == "--init-command", word == "-o", word == "-C" && shell.Name == "fish":
 			i++
 		case !strings.HasPrefix(word, "-"):
 			return false

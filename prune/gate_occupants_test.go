@@ -40,6 +40,16 @@ func TestBareShellDoesNotBlockAndItsPaneCloses(t *testing.T) {
 	w.same("the panes", w.panes(), outside)
 }
 
+func TestShellThatOnlyWaitsForAPromptDoesNotBlock(t *testing.T) {
+	w := newGateWorld(t)
+	outside := w.shellIn("shop", w.main)
+	pane := w.Pane(w.Window("shop", w.dir, "sh", "-c", "sh; exit"))
+	pane.Enter("echo at''prompt")
+	pane.WaitFor("atprompt")
+	w.remove(w.forced())
+	w.same("the panes", w.panes(), outside)
+}
+
 func TestT11AnyProcessAtWorkBlocks(t *testing.T) {
 	for name, command := range map[string]string{
 		"a program":           `sh -c 'echo $$ >$PID; exec cat'`,

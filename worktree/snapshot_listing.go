@@ -32,7 +32,8 @@ type trackedChange struct {
 }
 
 func listChanges(run git.Runner) (listing, error) {
-	records, err := run.Fields("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+	// A file watcher that has missed a write would have git call the file unchanged.
+	records, err := run.Fields("-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false", "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
 		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=none")
 	var l listing
 	for _, record := range records {

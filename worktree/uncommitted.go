@@ -1,10 +1,7 @@
 package worktree
 
 import (
-	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,19 +13,15 @@ type Diff struct {
 	Git  git.Runner
 	Args []string
 	// scratch holds a copy of the index that knows of the untracked files.
-	scratch string
+	scratch scratchIndex
 }
 
 // UncommittedDiff prepares a Diff, and changes neither the checkout nor its index. Close it, even after an error.
 func UncommittedDiff(c git.Checkout) (d Diff, err error) {
-	if d.scratch, err = os.MkdirTemp("", "ccmux-diff"); err != nil {
+	if d.scratch, err = copyIndex(c); err != nil {
 		return d, err
 	}
-	index := filepath.Join(d.scratch, "index")
-	if err := copyIndexFile(filepath.Join(c.GitDir, "index"), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return d, err
-	}
-	d.Git = c.Git().Env("GIT_INDEX_FILE=" + index)
+	d.Git = d.scratch.run
 	untracked, err := c.Git().Fields("ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return d, err
@@ -51,17 +44,4 @@ func UncommittedDiff(c git.Checkout) (d Diff, err error) {
 }
 
 // Close removes the copy of the index.
-func (d Diff) Close() { _ = os.RemoveAll(d.scratch) }
-
-// copyIndexFile keeps the file's time, by which git knows an edit made in the same instant.
-func copyIndexFile(from, to string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	content, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.WriteFile(to, content, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
-}
+func (d Diff) Close() { d.scratch.remove() }
