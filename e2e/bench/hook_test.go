@@ -1,27 +1,75 @@
 package bench
 
 import (
+	"encoding/gob"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/creack/pty"
 )
 
-// The agent's own shell starts a hook, with no pipe to drain, so this times the bare process.
-func (p *project) hook(program, event string, args ...string) sample {
-	calls := 0
-	inside := insideTmux(p.World)
-	return func() time.Duration {
-		calls++
-		p.Write(p.Path("event"), fmt.Sprintf(`{%s,"session_id":"s","cwd":%q,"prompt_id":"p%d","tool_use_id":"t%[3]d"}`, event, p.main, calls))
-		input, err := os.Open(p.Path("event"))
-		p.Must(err)
-		defer input.Close()
-		cmd := p.Command(p.main, program, args...)
-		cmd.Stdin, cmd.Env = input, append(cmd.Env, inside...)
-		return timed(func() { p.Must(cmd.Run()) })()
+// call is one run of a hook.
+type call struct {
+	Argv  []string
+	Event string // a file
+}
+
+// A hook does its whole work only below an agent on a terminal. Started as
+// codex, this binary is that agent: it makes each call and says how long it took.
+func init() {
+	if os.Args[0] != "codex" {
+		return
 	}
+	calls, times := gob.NewDecoder(os.NewFile(3, "calls")), gob.NewEncoder(os.Stdout)
+	for c := new(call); calls.Decode(c) == nil; {
+		cmd := exec.Command(c.Argv[0], c.Argv[1:]...)
+		event, _ := os.Open(c.Event)
+		cmd.Stdin = event
+		start := time.Now()
+		if cmd.Run() != nil || times.Encode(time.Since(start)) != nil {
+			os.Exit(1)
+		}
+		event.Close()
+	}
+	os.Exit(0)
+}
+
+// hookCaller starts that agent, and gives a way to sample a program as its hook.
+func (p *project) hookCaller() func(event string, argv ...string) sample {
+	self, err := os.Executable()
+	p.Must(err)
+	theirs, ours, err := os.Pipe()
+	p.Must(err)
+	agent := p.Command(p.main, self)
+	agent.Args[0], agent.Env, agent.ExtraFiles = "codex", append(agent.Env, insideTmux(p.World)...), []*os.File{theirs}
+	answers, err := agent.StdoutPipe()
+	p.Must(err)
+	terminal, err := pty.Start(agent)
+	p.Must(err)
+	p.T.Cleanup(func() { ours.Close(); _ = agent.Wait(); theirs.Close(); terminal.Close() })
+	calls, times, made := gob.NewEncoder(ours), gob.NewDecoder(answers), 0
+	return func(event string, argv ...string) sample {
+		return func() (took time.Duration) {
+			made++
+			p.Write(p.Path("event"), fmt.Sprintf(`{%s,"session_id":"s","cwd":%q,"prompt_id":"p%d","tool_use_id":"t%[3]d"}`, event, p.main, made))
+			p.Must(calls.Encode(call{argv, p.Path("event")}))
+			p.Must(times.Decode(&took))
+			return took
+		}
+	}
+}
+
+// emptyProgram is the floor for any hook that is written in Go.
+func (p *project) emptyProgram() string {
+	p.Write(p.Path("empty.go"), "package main\n\nfunc main() {}\n")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", p.Path("empty"), p.Path("empty.go"))
+	p.Must(build.Run())
+	return p.Path("empty")
 }
 
 func BenchmarkHook(b *testing.B) {
@@ -31,8 +79,10 @@ func BenchmarkHook(b *testing.B) {
 		task   = "### Task %d: Add a route\n- [ ] done\n- **Files:** a.go\n- **Action:** add it\n- **Verify:** `true`\n- **Done when:** it passes\n- **Commit:** add it\n\n"
 	)
 	p := newProject(b, 20, 1)
-	nothing := baseline{"`/bin/true`", p.hook("/bin/true", tool)}
-	compare("One hook call", 501, p.hook("ccmux", tool, "hook", "codex"), nothing, 4)
+	hook, ccmux := p.hookCaller(), filepath.Join(p.BinDir, "ccmux")
+	nothing := baseline{"`/bin/true`", hook(tool, "/bin/true")}
+	compare("An empty Go program", 501, hook(tool, p.emptyProgram()), nothing, 0)
+	compare("One hook call", 501, hook(tool, ccmux, "hook", "codex"), nothing, 4)
 	for _, size := range []struct {
 		tasks  int
 		budget float64
@@ -44,7 +94,7 @@ func BenchmarkHook(b *testing.B) {
 		}
 		p.Write(p.main+"/.focus/plan.md", plan.String())
 		of := fmt.Sprintf(", a plan of %d tasks", size.tasks)
-		compare("Focus's hook on a tool call"+of, 501, p.hook("ccmux", tool, "hook", "claude", "plugin"), nothing, size.budget)
-		compare("Focus's hook on a prompt"+of, 501, p.hook("ccmux", prompt, "hook", "claude", "plugin"), nothing, size.budget)
+		compare("Focus's hook on a tool call"+of, 501, hook(tool, ccmux, "hook", "claude", "plugin"), nothing, size.budget)
+		compare("Focus's hook on a prompt"+of, 501, hook(prompt, ccmux, "hook", "claude", "plugin"), nothing, size.budget)
 	}
 }
