@@ -12,6 +12,7 @@ func TestFlagsToKeep(t *testing.T) {
 	claude.InteractiveArgs = []string{"--effort", "high"}
 	for line, want := range map[string]string{
 		"claude": "",
+		"claude --restricted --safe-mode --disable-slash-commands":  "--restricted --safe-mode --disable-slash-commands",
 		"claude --resume abc --fork-session --model opus hello":     "--model opus",
 		"node cli.js --permission-mode=plan hello --verbose":        "--permission-mode=plan --verbose",
 		"claude --add-dir a b --worktree x -- --model opus":         "--add-dir a b",

@@ -65,6 +65,8 @@ func builtInAgents() map[string]Agent {
 				"--allowedTools X...", "--allowed-tools X...", "--disallowedTools X...", "--disallowed-tools X...",
 				"--add-dir X...", "--settings X", "--setting-sources X", "--mcp-config X...", "--strict-mcp-config", "--plugin-dir X",
 				"--system-prompt X", "--append-system-prompt X", "--bare", "--chrome", "--no-chrome", "--ide", "--verbose",
+				"--restricted", "--safe-mode", "--disable-slash-commands", "--system-prompt-file X", "--append-system-prompt-file X",
+				"--plugin-url X", "--betas X...", "--autocompact X", "--brief", "--ax-screen-reader",
 			},
 			BatchArgs: []string{
 				"-p", "--print", "-v", "--version", "-h", "--help",

@@ -16,14 +16,14 @@ func codex() Agent {
 		KeptFlags: []string{
 			"-c X", "--config X", "--enable X", "--disable X", "-m X", "--model X", "--oss", "--local-provider X", "-p X", "--profile X",
 			"-s X", "--sandbox X", "-a X", "--ask-for-approval X", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo",
-			"--dangerously-bypass-hook-trust", "--add-dir X", "--search", "--no-alt-screen",
+			"--dangerously-bypass-hook-trust", "--add-dir X", "--search", "--no-alt-screen", "--strict-config",
 		},
 		PadPrompt: []string{`\A!`},
 		Processes: []string{"codex", "/@openai/codex/bin/codex.js"},
 		BatchArgs: []string{
 			"-h", "--help", "-V", "--version", "exec", "e", "review", "login", "logout", "mcp", "mcp-server", "plugin", "app-server",
 			"remote-control", "completion", "update", "doctor", "sandbox", "debug", "queue", "archive", "delete", "unarchive",
-			"exec-server", "features", "help",
+			"exec-server", "features", "help", "migrate-rollouts", "migrate-nfs-db",
 		},
 		Files: "codex", Hooks: "codex",
 		// An idle title is only the topic, which any program could have left.
@@ -52,7 +52,7 @@ func openCode() Agent {
 		Processes:      []string{"opencode", "opencode.exe", ".opencode"},
 		BatchArgs: []string{
 			"-h", "--help", "-v", "--version", "run", "serve", "web", "acp", "mcp", "debug", "providers", "auth", "agent", "upgrade",
-			"uninstall", "models", "stats", "export", "import", "github", "session", "plugin", "db", "completion",
+			"uninstall", "models", "stats", "export", "import", "github", "session", "plugin", "plug", "db", "completion",
 		},
 		Files: "opencode", Hooks: "opencode",
 		WaitingScreen: []string{`┃ +allow once +allow always`, `┃ .*\besc dismiss`, `┃ .*\benter confirm`, `esc exit shell mode`},
@@ -105,7 +105,8 @@ func pi() Agent {
 		KeptFlags: []string{
 			"--provider X", "--model X", "--models X", "--thinking X", "--system-prompt X", "--append-system-prompt X", "--session-dir X",
 			"--tools X", "-t X", "--no-tools", "-nt", "--no-builtin-tools", "-nbt", "--extension X", "-e X", "--no-extensions", "-ne",
-			"--skill X", "--no-skills", "-ns", "--no-context-files", "-nc", "--offline",
+			"--skill X", "--no-skills", "-ns", "--no-context-files", "-nc", "--offline", "--no-session",
+			"--prompt-template X", "--no-prompt-templates", "-np", "--theme X", "--no-themes",
 		},
 		PadPrompt: []string{`\A[-@]`, slashCommand},
 		Processes: []string{"pi", "/@mariozechner/pi-coding-agent/"},
