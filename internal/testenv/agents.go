@@ -21,7 +21,7 @@ func (w *World) RealAgent(name, trusted string) *Model {
 		w.Setenv("STAND_IN_KEY", "made-up-token")
 		write(".codex/config.toml", codexSettings, url, trusted)
 	case "opencode":
-		for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "FFF"} {
+		for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {
 			w.Setenv("OPENCODE_DISABLE_"+feature, "1")
 		}
 		w.Setenv("OPENCODE_EXPERIMENTAL_DISABLE_FILEWATCHER", "1")
