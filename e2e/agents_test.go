@@ -42,12 +42,20 @@ func (f *fleet) shows(pane, state string) fleetRow {
 	return f.until(pane, state, func(r fleetRow) bool { return r.State == state })
 }
 
+func (c client) notified(ending string) {
+	c.T.Helper()
+	testenv.Eventually(c.T, "a notification that ends "+ending, func() bool { return strings.Contains(c.Read(c.Path("home", "notices")), ending+"\n") })
+}
+
 // touch has the agent make a file, and approves that if it asks.
-func (c client) touch(pane, file string, detail bool) {
+func (c client) touch(pane, file string, hooked bool) {
 	c.T.Helper()
 	c.ccmux("send", pane, "@bash touch "+file)
 	if c.asks != "" {
-		c.until(pane, "asking", func(r fleetRow) bool { return r.State == "waiting" && (!detail || r.WaitingFor == c.asks+file) })
+		c.until(pane, "asking", func(r fleetRow) bool { return r.State == "waiting" && (!hooked || r.WaitingFor == c.asks+file) })
+		if hooked {
+			c.notified(" is waiting|" + c.asks + file)
+		}
 		c.refuses(1, "is waiting for you", "send", pane, "yes")
 		c.Pane(pane).WaitUntil("its dialog", func(screen string) bool {
 			return strings.Contains(screen, "Allow once") || strings.Contains(screen, "Yes, proceed")
@@ -72,6 +80,7 @@ func (c client) fork(pane, prompt string) fleetStart {
 
 func TestRealAgentsWithHooks(t *testing.T) {
 	eachClient(t, func(c client) {
+		c.Configure(logNotices)
 		c.ccmux("setup", "--agent", c.name)
 		const first = "--first $(id) claude"
 		pane := c.spawn(c.name, "--prompt", first).Pane
@@ -81,6 +90,7 @@ func TestRealAgentsWithHooks(t *testing.T) {
 		}
 		original := c.reaches(pane, "done")
 		c.equal("agent and prompt", []string{original.Agent, original.Prompt}, []string{c.name, first})
+		c.notified(c.name + " in main has finished|" + first)
 		c.has(c.ccmux("last", pane), "ECHO: ", first)
 
 		c.touch(pane, "made", true)

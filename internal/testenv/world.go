@@ -242,8 +242,9 @@ func (w *World) Ccmux(dir string, args ...string) string {
 	return w.Run(dir, "ccmux", args...)
 }
 
-// patience is long because it is only ever used up by a failing test.
-const patience = 60 * time.Second
+// patience is long because only a failing test uses it up, and OpenCode
+// needs six seconds of a core to start, however many tests share that core.
+const patience = 2 * time.Minute
 
 func poll(holds func() bool) bool {
 	deadline := time.Now().Add(patience)
