@@ -22,7 +22,7 @@ const (
 	// For a moment after a change the polls come faster, since the transcript lags the state file.
 	pollAfterChange = 100 * time.Millisecond
 	// Asking tmux costs more than the rest of a poll, so a quiet spell asks it this seldom.
-	relistEvery = 5 * time.Second
+	relistEvery = 10 * time.Second
 )
 
 // Watch calls show with a first snapshot and then whenever the sessions or
