@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -173,7 +174,11 @@ func (w *World) Path(parts ...string) string { return filepath.Join(w.Root, file
 func (w *World) Write(path, content string) {
 	w.T.Helper()
 	w.Must(os.MkdirAll(filepath.Dir(path), 0o755))
-	w.Must(os.WriteFile(path, []byte(content), 0o644))
+	// A child that another test forked meanwhile would hold the file open, and running it would fail as busy.
+	syscall.ForkLock.RLock()
+	err := os.WriteFile(path, []byte(content), 0o644)
+	syscall.ForkLock.RUnlock()
+	w.Must(err)
 }
 
 // Read returns a file's content, or "" if it does not exist.
