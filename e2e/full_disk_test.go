@@ -6,9 +6,11 @@ import (
 	"maps"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
+	"ccmux/internal/proc"
 	"ccmux/internal/testenv"
 )
 
@@ -146,6 +148,11 @@ func TestFullDiskLeavesFocusRecordWhole(t *testing.T) {
 	w.Write(w.repo+"/route.txt", "")
 	w.Write(w.repo+"/docs.txt", "")
 	w.Script("claude", "ulimit -S -f unlimited; cat >/dev/null; "+fmt.Sprintf(`printf '%%s\n' '{"type":"result","result":%q}'`, allMet))
+	exclude := w.repo + "/.git/info/exclude"
+	w.Write(exclude, "*.log\n")
+	if result := w.withRoom(len("*.log\n/.focus"), "focus handoff"); result.Code != 1 || w.Read(exclude) != "*.log\n" {
+		t.Errorf("%+v left half a pattern: %q", result, w.Read(exclude))
+	}
 	w.squeeze("focus check", `/info/exclude$`)
 	w.squeeze("focus evaluate", `/evaluating$`)
 	w.squeeze("focus handoff --note first", "")
@@ -156,19 +163,26 @@ func TestFullDiskLeavesFocusRecordWhole(t *testing.T) {
 func TestLookingWorksOnAFullDisk(t *testing.T) {
 	w := newDiskWorld(t)
 	origin := w.GitHub().Origin(w.repo, "acme/shop")
-	w.Ccmux(w.repo, "flow", "init")
+	w.FlowGraph(w.repo, 2)
+	graph := w.repo + "/.git/ccmux/flow/graph.json"
+	w.Write(graph, strings.Replace(w.Read(graph), `"job":{`, `"job":{"runner":{"pid":1,"start":987654321},`, 1)) // a job that was killed
 	cart := startTask(w.World, w.repo, "cart")
 	w.Commit(cart.Path, "cart.go", "package cart\n")
 	origin.PushPR(cart.Path, testenv.PR{Number: 7, Head: "cart"})
 	w.Write(w.repo+"/.focus/plan.md", exportPlan)
 	record := (&fleet{World: w.World}).record
-	w.Pane(w.Window("work", w.repo, "env", "claude")).WaitFor("scripted agent")
+	// The task's launcher has room, and would keep the record of sessions. Agents started by hand have none.
+	launcher, _ := strconv.Atoi(w.Tmux("display-message", "-p", "-t", "="+cart.TmuxSession+":", "#{pane_pid}"))
+	w.KillServer()
+	testenv.Eventually(t, "the launcher to end", func() bool { _, alive := proc.Find(launcher); return !alive })
+	w.Pane(w.Session("work", w.repo, "env", "claude")).WaitFor("scripted agent")
+	w.Pane(w.Window("work", cart.Path, "env", "claude")).WaitFor("scripted agent")
 	w.Script("git", "exec "+testenv.Need(t, "git")+` "$@"`)
 	before, seen := w.files(), record()
 
 	for args, says := range map[string]string{
 		"show": "cart", "show --json": "idle", "status": "2", "task list": "cart", "worktree list": "cart", "worktree prune --dry-run": "", "worktree restore": "",
-		"flow show": "n1", "focus status": "export endpoint", "config show-effective": "worktree.dir", "resurrect --dry-run": "no lost session", "setup --status": "laude",
+		"flow show": "n1", "focus status": "export endpoint", "config show-effective": "worktree.dir", "resurrect --dry-run": "Would bring back", "setup --status": "laude",
 	} {
 		if result := w.withRoom(0, args); result.Code != 0 || !strings.Contains(result.Stdout, says) {
 			t.Errorf("%s: %+v", args, result)

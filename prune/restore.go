@@ -44,7 +44,9 @@ func Restore(record Record, as string, progress func(Progress)) (Restored, error
 	}
 	defer unlock()
 	r := restoration{from: record.slot(), report: reporter{record.Name, progress}}
-	if !absent(r.from.journalFile().Path) {
+	if _, err := r.from.loadJournal(); err != nil { // the restore's own would replace it
+		return Restored{}, err
+	} else if !absent(r.from.journalFile().Path) {
 		r.warnings = settle(r.from, progress)
 	}
 	if r.stored, err = r.from.load(); err != nil {

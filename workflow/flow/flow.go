@@ -168,8 +168,11 @@ func (f Flow) Load() (Graph, error) {
 		return g, err
 	}
 	defer unlock()
-	err = f.changeLocked(func(settled *Graph) error { g = *settled; return nil })
-	return g, err
+	begun := len(g.Nodes) > 0
+	if err := f.changeLocked(func(settled *Graph) error { g = *settled; return nil }); !begun {
+		return g, err
+	}
+	return g, nil // what a full disk kept from being stored is settled again at the next look
 }
 
 // Init begins a graph, and reports whether it did. With force, one that is there is kept in the file named.
