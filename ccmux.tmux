@@ -57,16 +57,18 @@ bindings() {
 		esac
 		case $key in off | none | "''" | '') ;; *) binding "$key" "$how" "$arguments" ;; esac
 	done
+	# A shell that lingered in a worktree would block its removal.
+	look='cd / && #{q:@ccmux-bin} looked >/dev/null 2>&1 || true'
 	# With no view open, only tmux knows when a result is looked at or an agent's pane is closed.
 	for hook in client-attached client-detached client-session-changed session-window-changed window-pane-changed \
 		window-unlinked after-kill-pane pane-exited; do
-		echo "set-hook -g ${hook}[76] { if -F '#{@ccmux-bin}' { run-shell -b '#{q:@ccmux-bin} looked >/dev/null 2>&1 || true' } }"
+		echo "set-hook -g ${hook}[76] { if -F '#{@ccmux-bin}' { run-shell -b '$look' } }"
 	done
 	# An agent that starts or ends in a shell shows only in its pane's command and title, a moment early.
 	occupant='#{pane_current_command}#{?pane_title,+,}'
 	for hook in pane-title-changed window-renamed; do
 		echo "set-hook -g ${hook}[76] { if -F '#{&&:#{@ccmux-bin},#{!=:$occupant,#{@ccmux-occupant}}}' {" \
-			"set-option -pF @ccmux-occupant '$occupant' ; run-shell -b -d 2 '#{q:@ccmux-bin} looked >/dev/null 2>&1 || true' } }"
+			"set-option -pF @ccmux-occupant '$occupant' ; run-shell -b -d 2 '$look' } }"
 	done
 }
 

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"ccmux/internal/proc"
 	"ccmux/internal/testenv"
 )
 
@@ -101,6 +102,10 @@ func TestThePluginSeesAnAgentStartAndEndInAShell(t *testing.T) {
 	f.Pane(f.shell).Enter(`printf '\033]2;Claude Code\007'; claude; printf '\033]2;\007'`)
 	f.waitRecorded(f.repo, true)
 	f.Pane(f.shell).Enter("/exit")
+	f.waitRecorded(`"missed"`, true)
+	inRepo, err := proc.Under(f.repo)
+	f.Must(err)
+	f.equal("a hook's shell stays in the worktree", slices.ContainsFunc(inRepo, func(p proc.Process) bool { return slices.Contains(p.Argv(), "-c") }), false)
 	f.waitRecorded(f.repo, false)
 }
 

@@ -45,8 +45,9 @@ func parseSidebar(setting string) (s Sidebar, on bool) {
 }
 
 // shellCommand runs `ccmux sidebar` in silence, since output or a failure would put the user's pane in view mode.
+// Its shell leaves the directory, or it could block the removal of a worktree.
 func (s Sidebar) shellCommand(flags string) string {
-	return literal(quoted(s.Program)) + " sidebar " + flags + " >/dev/null 2>&1 || true"
+	return "cd / && " + literal(quoted(s.Program)) + " sidebar " + flags + " >/dev/null 2>&1 || true"
 }
 
 func (s Sidebar) hooks() []command {
