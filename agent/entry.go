@@ -35,6 +35,8 @@ type entry struct {
 		Prompt content `json:"prompt"`
 	} `json:"attachment"`
 	LastPrompt string `json:"lastPrompt"`
+	// Operation is what happened to the queue of prompts.
+	Operation string `json:"operation"`
 
 	// These are other agents'; see recast.
 	Payload codexEvent `json:"payload"`
@@ -79,6 +81,7 @@ const (
 	userMark       = `"user"`
 	assistantMark  = `"assistant"`
 	queuedMark     = `"queued_command"`
+	queueMark      = `"queue-operation"`
 	lastPromptMark = `"last-prompt"`
 	resultMark     = `"tool_use_id":`
 )

@@ -20,12 +20,18 @@ type Tail struct {
 	Prompt string
 	// Answered is when the agent last spoke. It is zero if a prompt or an interruption came after that.
 	Answered time.Time
+	// Asked is when a prompt was last given, queued or taken off the queue.
+	Asked time.Time
 	// Size is the length of the file as it was read.
 	Size int64
 
 	// lastLine is where the last line began, which may have been half written.
-	lastLine int64
+	lastLine    int64
+	interrupted bool
 }
+
+// OwesReply reports whether a prompt has come since the agent last spoke or was interrupted.
+func (t Tail) OwesReply() bool { return !t.interrupted && t.Asked.After(t.Answered) }
 
 // Update reads what has been added to the transcript since the last call.
 func (t *Tail) Update(path string) error {
@@ -46,16 +52,19 @@ func (t *Tail) Update(path string) error {
 	t.lastLine = from
 	err = backwards(file, from, size, func(line []byte, offset int64) bool {
 		t.lastLine = max(t.lastLine, offset)
-		if mayBePrompt(line) || !dated && mayBeReply(line) || noted == "" && has(line, lastPromptMark) {
+		if mayBePrompt(line) || has(line, queueMark) || !dated && mayBeReply(line) || noted == "" && has(line, lastPromptMark) {
 			e := decode(line)
 			prompt, noted = e.prompt(), cmp.Or(noted, e.LastPrompt)
+			at, _ := time.Parse(time.RFC3339, e.Time)
+			if (prompt != "" || e.Operation == "enqueue" || e.Operation == "dequeue") && at.After(t.Asked) {
+				t.Asked = at
+			}
 			switch {
 			case dated:
 			case prompt != "" || e.interrupted():
-				t.Answered, dated = time.Time{}, true
+				t.Answered, t.interrupted, dated = time.Time{}, e.interrupted(), true
 			case e.Type == "assistant":
-				t.Answered, _ = time.Parse(time.RFC3339, e.Time)
-				dated = true
+				t.Answered, t.interrupted, dated = at, false, true
 			}
 		}
 		return prompt == "" && (noted == "" || !dated || size-offset < nearTail)

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -221,4 +222,33 @@ func FuzzBackwards(f *testing.F) {
 			t.Fatalf("got %d lines, want %d; %v", len(lines), len(want), err)
 		}
 	})
+}
+
+func TestAReplyIsOwedFromTheMomentAPromptIsQueued(t *testing.T) {
+	t.Parallel()
+	path, content := filepath.Join(t.TempDir(), "transcript.jsonl"), ""
+	var tail Tail
+	for _, step := range []struct {
+		second int
+		entry  string
+		owed   bool
+	}{
+		{1, `"type":"user","message":{"content":"first"}`, true},
+		{2, `"type":"queue-operation","operation":"enqueue","content":"second"`, true},
+		{4, `"type":"queue-operation","operation":"dequeue"`, true},
+		// The client writes the first reply only after it has taken the next prompt.
+		{3, `"type":"assistant","message":{"content":"one"}`, true},
+		{5, `"type":"user","message":{"content":"second"}`, true},
+		{6, `"type":"assistant","message":{"content":"two"}`, false},
+		{7, `"type":"user","message":{"content":"third"}`, true},
+		{8, `"type":"user","message":{"content":"[Request interrupted by user]"}`, false},
+	} {
+		content += fmt.Sprintf(`{%s,"timestamp":"2027-01-01T00:00:0%dZ"}`+"\n", step.entry, step.second)
+		if err := cmp.Or(os.WriteFile(path, []byte(content), 0o600), tail.Update(path)); err != nil {
+			t.Fatal(err)
+		}
+		if tail.OwesReply() != step.owed {
+			t.Errorf("after %s a reply is owed: %v", step.entry, !step.owed)
+		}
+	}
 }

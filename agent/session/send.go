@@ -97,6 +97,9 @@ func (s Session) starting() bool {
 }
 
 func (s Session) tookPrompt(before Session, sent time.Time) bool {
+	if before.State == agent.Working && s.reported && s.Agent.KeepsClaudeFiles() {
+		return !s.tail.Asked.Before(sent)
+	}
 	if before.State == agent.Working {
 		return !s.reported || s.tail.Size != before.tail.Size
 	}

@@ -14,6 +14,9 @@ import (
 // client is idle for a moment between queued prompts, and writes its reply after it turns idle.
 const settling = 300 * time.Millisecond
 
+// replyPatience takes its place while a prompt is unanswered. Esc can take a prompt back without a trace.
+const replyPatience = 5 * time.Second
+
 // Wait returns once all the sessions are in the wanted state at once. With no
 // state named, either idle or waiting will do. It fails if one of them ends.
 // The sessions come back as they were last seen, also with ctx's error.
@@ -33,7 +36,7 @@ func (s Session) reached(want agent.State) bool {
 	case agent.Waiting:
 		return want != agent.Idle && s.settled()
 	case agent.Idle:
-		return want != agent.Waiting && s.settled() && !s.starting()
+		return want != agent.Waiting && s.settled() && !s.starting() && (!s.tail.OwesReply() || time.Since(s.Since).Abs() > replyPatience)
 	}
 	return false
 }

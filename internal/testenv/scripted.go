@@ -147,6 +147,7 @@ func (a *scripted) answer(prompt string) {
 	case "@hold":
 		fmt.Println("Working… esc to interrupt")
 		a.read()
+		a.record("queue-operation", `"operation":"enqueue"`)
 		reply = "RELEASED"
 	case "@bash":
 		a.record("assistant", `"message":{"role":"assistant","content":[{"type":"tool_use","id":"toolu_1","name":"Bash","input":{"command":`+toJSON(rest)+"}}]}")
