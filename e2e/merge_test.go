@@ -18,7 +18,7 @@ func TestWorktreeMergeHonoursFocusAndOffersTheRemoval(t *testing.T) {
 		"has not been evaluated": {"cart"},
 		"no worktree called":     {"carts"},
 		"itself the base":        {},
-		"none of the others":     {"cart", "--squash", "--rebase"},
+		"do not go together":     {"cart", "--squash", "--rebase"},
 	} {
 		if r := w.Try(repo, "ccmux", append([]string{"worktree", "merge"}, args...)...); r.Code == 0 || !strings.Contains(r.Stderr, says) {
 			t.Errorf("%v: got %+v, want %q", args, r, says)

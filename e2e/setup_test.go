@@ -74,7 +74,7 @@ func TestSetupGoesOnPastAFileThatItMustLeaveAlone(t *testing.T) {
 		f.equal(path, f.Read(filepath.Join(f.Home, path)), content)
 	}
 	f.refuses(1, `no agent is called "vim"`, "setup", "--agent", "vim")
-	f.refuses(2, "none of the others", "setup", "--status", "--uninstall")
+	f.refuses(2, "do not go together", "setup", "--status", "--uninstall")
 }
 
 func TestEveryAgentsHooksComeAndGo(t *testing.T) {

@@ -30,7 +30,7 @@ func flowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "flow",
 		Short: "Work in rounds, each a conversation and the commit that it ends in",
-		Long: "Opens the graph of this repository's rounds. Enter starts a leaf's agent, Tab commits\n" +
+		Long: "Open the graph of this repository's rounds. Enter starts a leaf's agent, Tab commits\n" +
 			"the round and opens the next, Shift+Tab opens one beside it, and Space and m merge.",
 		Example: "  ccmux flow\n  ccmux flow --multitab --repo ~/src/shop",
 		RunE:    func(*cobra.Command, []string) error { return showGraph() },
@@ -38,7 +38,7 @@ func flowCommand() *cobra.Command {
 	flags := cmd.PersistentFlags()
 	flags.BoolVar(&flowFlags.NoAutoInit, "no-auto-init", false, "do not begin a graph where there is none")
 	flags.BoolVar(&flowFlags.Multitab, "multitab", false, "open each agent in a tmux window of its own")
-	flags.BoolVar(&flowFlags.Yolo, "yolo", false, "let interactive agents skip permission prompts")
+	flags.BoolVar(&flowFlags.Yolo, "yolo", false, "let agents act without asking")
 	flags.StringVar(&flowFlags.Bin, "claude-bin", "", "run Claude Code from `PATH`")
 	flags.StringVar(&flowFlags.Model, "model", "", "the model `NAME` for commit and merge jobs")
 	cmd.AddCommand(flowInitCommand(), flowShowCommand(), flowLogCommand(), flowJobCommand())

@@ -22,7 +22,7 @@ func flowNodeCommands() []*cobra.Command {
 			Example: "  ccmux flow sibling\n  ccmux flow enter \"$(ccmux flow sibling n2)\"", Args: cobra.MaximumNArgs(1),
 		}, func(f flow.Flow, n *flow.Node) error { return announce(f.Sibling(n.ID)) }),
 		onNode(&cobra.Command{
-			Use: "fork ID", Short: "Open a round at a sealed node's commit, with a copy of its conversation",
+			Use: "fork ID", Short: "Open a round at a sealed node, with a copy of its conversation",
 			Example: "  ccmux flow enter \"$(ccmux flow fork n1)\"", Args: cobra.ExactArgs(1),
 		}, func(f flow.Flow, n *flow.Node) error { return announce(f.Fork(n.ID)) }),
 		onNode(&cobra.Command{
@@ -100,7 +100,7 @@ func flowNextCommand() *cobra.Command {
 	cmd := onNode(&cobra.Command{
 		Use:   "next [ID]",
 		Short: "Commit a leaf's round and open the next",
-		Long: "Commits everything that is not ignored, at once and with a plain message, and prints the\n" +
+		Long: "Commit everything that is not ignored, at once and with a plain message, and print the\n" +
 			"id of the next node. A job then writes the real message and runs tests.commands.",
 		Example: "  ccmux flow next\n  ccmux flow next n4 --message 'fix: round the total'",
 		Args:    cobra.MaximumNArgs(1),

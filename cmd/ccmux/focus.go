@@ -65,7 +65,7 @@ func focusStatusCommand() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
@@ -91,7 +91,7 @@ func focusCheckCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "check",
 		Short: "Check that the plan is complete enough to carry out",
-		Long: "Check fails on a missing field or an open [NEEDS CLARIFICATION], and names the line.\nA plan, in " + focus.PlanFile + `, looks like this:
+		Long: "Check the plan for a missing field or an open [NEEDS CLARIFICATION], and name the line.\nA plan, in " + focus.PlanFile + `, looks like this:
 
   **Goal:** Ship the export endpoint
   **Level:** MEDIUM
@@ -119,9 +119,9 @@ func focusHandoffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "handoff",
 		Short: "Commit a handoff for the next fresh conversation",
-		Long: "Handoff adds a block to the journal and commits the journal and the memory, and nothing else.\n" +
+		Long: "Add a block to the journal and commit the journal and the memory, and nothing else.\n" +
 			"The next fresh conversation in this worktree is given the block, once.",
-		Example: "  ccmux focus handoff\n  ccmux focus handoff --next 'Add the CSV case to api/export_test.go' --note 'Streaming broke gzip'",
+		Example: "  ccmux focus handoff\n  ccmux focus handoff --next 'Test the CSV case' --note 'Streaming broke gzip'",
 		RunE: onPlan(true, func(c git.Checkout, _ []string) error {
 			entry, err := handoff.Write(c)
 			if err == nil {

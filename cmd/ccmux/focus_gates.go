@@ -16,7 +16,7 @@ import (
 )
 
 func verifyTimeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
-	cmd.Flags().DurationVar(timeout, "timeout", focus.VerifyTimeout, "stop a Verify command after this long")
+	cmd.Flags().DurationVar(timeout, "timeout", focus.VerifyTimeout, "stop a Verify command after this `DURATION`")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if *timeout <= 0 {
 			return usagef("--timeout must be above zero, as in --timeout 30m")
@@ -30,7 +30,7 @@ func focusVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "verify [TASK...]",
 		Short:   "Run the tasks' Verify commands",
-		Long:    "Verify runs the Verify commands of all tasks, or of those numbered, at the top of the checkout.\nIt fails if one does.",
+		Long:    "Run the Verify commands of all tasks, or of those numbered, at the top of the checkout.\nIt fails if one does.",
 		Example: "  ccmux focus verify\n  ccmux focus verify 3",
 		Args:    cobra.ArbitraryArgs,
 		RunE: onPlan(false, func(c git.Checkout, numbers []string) error {
@@ -60,7 +60,7 @@ func focusEvaluateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "evaluate",
 		Short: "Run the Verify commands, and have a fresh agent judge the work",
-		Long: "Evaluate runs the Verify commands, then gives the plan and the diff to a fresh agent that can only read.\n" +
+		Long: "Run the Verify commands, then give the plan and the diff to a fresh agent that can only read.\n" +
 			"It records PASS, CHANGES or FAIL, and succeeds only on PASS. A PASS goes stale when the files change.",
 		Example: "  ccmux focus evaluate\n  ccmux focus evaluate --task 2",
 		RunE: onPlan(true, func(c git.Checkout, _ []string) (err error) {

@@ -34,6 +34,8 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "ccmux",
 		Short:         "See, start and clear away coding agents in tmux and git worktrees",
+		Long:          "See, start and clear away coding agents in tmux and git worktrees.\n\nWith no command it opens the picker, where ? lists the keys.",
+		Example:       "  ccmux\n  ccmux spawn --worktree --prompt \"fix the flicker in the cart\"\n  ccmux worktree prune",
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -53,6 +55,7 @@ func rootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	addHelp(root)
 	markUsageErrors(opensPicker(root))
 	return root
 }
@@ -69,37 +72,8 @@ func buildVersion() string {
 	return version
 }
 
-// usageError is a mistake in the command line, as opposed to a failure or a refusal.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // errReported ends a command that has already said what went wrong.
 var errReported = errors.New("reported")
-
-// markUsageErrors makes cobra's complaints about flags and arguments usage errors.
-func markUsageErrors(cmd *cobra.Command) {
-	mark := func(cmd *cobra.Command, err error) error {
-		if err == nil {
-			return nil
-		}
-		return usagef("%w; see `%s --help`", err, cmd.CommandPath())
-	}
-	cmd.SetFlagErrorFunc(mark)
-	check := cmd.Args
-	if check == nil {
-		check = cobra.NoArgs
-	}
-	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		return mark(cmd, errors.Join(check(cmd, args), cmd.ValidateFlagGroups()))
-	}
-	if !cmd.Runnable() {
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-	}
-	for _, sub := range cmd.Commands() {
-		markUsageErrors(sub)
-	}
-}
 
 // report prints an error and gives the exit code for it.
 func report(err error) int {

@@ -27,8 +27,8 @@ func pickerCommand() *cobra.Command {
 
 // opensPicker gives a command the picker's flags and action.
 func opensPicker(cmd *cobra.Command) *cobra.Command {
-	view := cmd.Flags().String("view", ui.SessionsView, "the `VIEW` to open on: sessions, worktrees, prs, sources or flow")
-	_ = cmd.RegisterFlagCompletionFunc("view", completeWords("sessions", "worktrees", "prs", "sources", "flow"))
+	view := cmd.Flags().String("view", ui.SessionsView, "the `VIEW` to open on: sessions, worktrees, prs, sources, flow or removed")
+	_ = cmd.RegisterFlagCompletionFunc("view", completeWords("sessions", "worktrees", "prs", "sources", "flow", "removed"))
 	persistent := cmd.Flags().Bool("persistent", false, "stay open after a jump")
 	var errand ui.Errand
 	cmd.Flags().StringVar(&errand.Row, "row", "", "the row that a sidebar has selected")
@@ -48,7 +48,7 @@ func runPicker(view string, persistent bool, errand ui.Errand) error {
 	picker.Install(host)
 	switch {
 	case !slices.Contains(host.Names(), view):
-		return usagef("there is no view %q; choose from %s", view, strings.Join(host.Names(), ", "))
+		return usagef("there is no view %q%s; choose from %s", view, didYouMean("--view ", closeTo(view, host.Names())), strings.Join(host.Names(), ", "))
 	case !isTerminal(os.Stdin) || !isTerminal(os.Stdout):
 		return errors.New("the picker needs a terminal; `ccmux show` lists the sessions, and `ccmux --help` the commands")
 	case tmuxctl.Inside():

@@ -29,6 +29,6 @@ func restartCommand() *cobra.Command {
 			return printSpawned(result, asJSON)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -19,7 +19,7 @@ func setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Install, report or remove ccmux's hooks in the agents' settings",
-		Long: "Setup installs hooks for each agent that is on this machine. They send\n" +
+		Long: "Install hooks for each agent that is on this machine. They send\n" +
 			"notifications, keep sessions on record for resurrect, and tell ccmux the\n" +
 			"conversations of agents other than Claude Code. The rest of each file stays.",
 		Example: "  ccmux setup\n  ccmux setup --status\n  ccmux setup --agent codex --uninstall",

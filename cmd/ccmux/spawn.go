@@ -24,7 +24,7 @@ func spawnCommand() *cobra.Command {
 	var prompt, promptFile, fork, resume string
 	cmd := &cobra.Command{
 		Use:   "spawn [AGENT] [flags] [-- AGENT ARGS]",
-		Short: "Start an agent in a new pane, and if asked in a new worktree",
+		Short: "Start or fork an agent, here or in a new worktree",
 		Example: `  ccmux spawn --worktree --prompt "fix the flicker in the cart"
   ccmux spawn --worktree login --base develop --split v
   ccmux spawn --fork self --worktree
@@ -40,7 +40,7 @@ func spawnCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&prompt, "prompt", "", "the agent's first prompt, as `TEXT`")
 	flags.StringVar(&promptFile, "prompt-file", "", "read the first prompt from `FILE`, or from standard input for -")
-	flags.StringVar(&fork, "fork", "", "continue a copy of the conversation of `REF`, which is left as it is")
+	flags.StringVar(&fork, "fork", "", "continue a copy of the conversation of the session `REF`, which is left as it is")
 	flags.StringVar(&resume, "resume", "", "continue the conversation `ID`")
 	cmd.MarkFlagsMutuallyExclusive("prompt", "prompt-file")
 	cmd.MarkFlagsMutuallyExclusive("fork", "resume")
@@ -121,11 +121,11 @@ func (d *destination) declare(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&d.cwd, "cwd", "", "start in `DIR`")
 	flags.StringVar(&d.worktree, "worktree", "", "start in the worktree `[NAME]`, made if need be; named after the prompt if left out")
-	flags.StringVar(&d.base, "base", "", "cut a new worktree from `REF`, not from the default branch")
-	flags.StringVar(&d.split, "split", "", "split the pane `[h|v]`: beside it (the default) or below, not in a new window")
-	flags.StringVar(&d.target, "target", "", "place it by `PANE`, not by this one")
+	flags.StringVar(&d.base, "base", "", "cut a new worktree from this `BRANCH`, tag or commit, not from the default branch")
+	flags.StringVar(&d.split, "split", "", "open beside or below this pane (`[h|v]`, by default h), not in a new window")
+	flags.StringVar(&d.target, "target", "", "split this `PANE`, or open in its tmux session")
 	flags.BoolVar(&d.detach, "detach", false, "stay where you are")
-	flags.BoolVar(&d.asJSON, "json", false, "print the result as JSON")
+	flags.BoolVar(&d.asJSON, "json", false, "print JSON")
 	_ = cmd.MarkFlagDirname("cwd")
 	_ = cmd.RegisterFlagCompletionFunc("worktree", completeWorktrees)
 	_ = cmd.RegisterFlagCompletionFunc("base", completeBranches)

@@ -14,7 +14,7 @@ func init() { commands = append(commands, statusCommand) }
 func statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		Short:   "Count the sessions in each state, on one line for tmux's status bar",
+		Short:   "Count the sessions in each state, for tmux's status bar",
 		Example: `  tmux set -g status-right '#(ccmux status)  %H:%M'`,
 		RunE: func(*cobra.Command, []string) error {
 			var remote []session.Session

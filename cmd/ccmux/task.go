@@ -18,7 +18,7 @@ func init() { commands = append(commands, taskCommand) }
 func taskCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "task",
-		Short:   "Keep a worktree, branch, tmux session and conversation under one name",
+		Short:   "Give a worktree, branch, tmux session and conversation one name",
 		Example: "  ccmux task start issue-42\n  ccmux task resume\n  ccmux task done issue-42",
 	}
 	cmd.AddCommand(taskStartCommand(), taskListCommand(), taskResumeCommand(), taskDoneCommand(), taskGCCommand(), taskHereCommand())

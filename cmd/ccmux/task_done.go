@@ -19,7 +19,7 @@ func taskDoneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "done [NAME]",
 		Short: "End a task, with its agent, tmux session and worktree",
-		Long: "Ends the named task, or the one you are in. `ccmux worktree restore` undoes it.\n" +
+		Long: "End the named task, or the one you are in. `ccmux worktree restore` undoes it.\n" +
 			"A remote task is kept while its host has uncommitted or unpushed work.",
 		Example:           "  ccmux task done issue-42\n  ccmux task done --force",
 		Args:              cobra.MaximumNArgs(1),

@@ -27,7 +27,7 @@ func taskStartCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "start [NAME]",
 		Short: "Start a task, or resume the one that has this name",
-		Long: "Makes a worktree, a branch and a tmux session, and starts the agent there.\n" +
+		Long: "Make a worktree, a branch and a tmux session, and start the agent there.\n" +
 			"Outside git it makes only the tmux session, in the current folder.",
 		Example: `  ccmux task start issue-42
   ccmux task start fix --from develop
@@ -45,7 +45,7 @@ func taskStartCommand() *cobra.Command {
 		ValidArgsFunction: completeTasks,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.From, "from", "", "start from `REF`, not the default branch")
+	flags.StringVar(&request.From, "from", "", "start from this `BRANCH`, tag or commit, not from the default branch")
 	flags.BoolVar(&current, "current", false, "start from what is checked out here")
 	flags.StringVar(&pr, "from-pr", "", "take up the pull request `N|URL`")
 	flags.StringVar(&request.Provider, "remote", "", "run it on a machine from `PROVIDER`")

@@ -15,7 +15,7 @@ func trustCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "trust",
 		Short: "Let the commands in this repository's .ccmux.toml run",
-		Long: "Trust lists the commands in the repository's .ccmux.toml and lets ccmux run them.\n" +
+		Long: "List the commands in the repository's .ccmux.toml, and let ccmux run them.\n" +
 			"It covers exactly those commands: when they change, they need it again.",
 		Example: "  ccmux trust\n  ccmux trust --revoke",
 		RunE: func(*cobra.Command, []string) error {

@@ -10,7 +10,7 @@ var worktreeCommands []func() *cobra.Command
 func worktreeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "worktree",
-		Short:   "List, prune and restore worktrees",
+		Short:   "List, merge, prune and restore worktrees",
 		Example: "  ccmux worktree list\n  ccmux worktree prune --dry-run",
 	}
 	for _, sub := range worktreeCommands {

@@ -20,7 +20,7 @@ func worktreeMergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge [NAME]",
 		Short: "Land a worktree's branch on its base, and offer to remove it",
-		Long: "Lands the branch of the worktree NAME, or of this one, on the branch that it was cut from.\n" +
+		Long: "Land the branch of the worktree NAME, or of this one, on the branch that it was cut from.\n" +
 			"A conflict or uncommitted work stops it with nothing changed. Nothing is pushed.",
 		Example:           "  ccmux worktree merge\n  ccmux worktree merge login-fix --squash",
 		Args:              cobra.MaximumNArgs(1),

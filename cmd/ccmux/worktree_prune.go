@@ -25,7 +25,7 @@ func pruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prune",
 		Short: "Remove finished worktrees, with their branches and panes",
-		Long: "Fetches, asks GitHub, and lists the worktrees whose work is merged or closed.\n" +
+		Long: "Fetch, ask GitHub, and list the worktrees whose work is merged or closed.\n" +
 			"Nothing goes until you pick it and confirm; `ccmux worktree restore` undoes it.",
 		Example: "  ccmux worktree prune\n  ccmux worktree prune --dry-run --json --repo ~/shop",
 		RunE:    func(*cobra.Command, []string) error { return options.run() },
