@@ -169,7 +169,7 @@ func deleteBranch(record Record, others []worktree.Worktree, trunk worktree.Defa
 	if trunk.Name == record.Branch {
 		return false, errors.New("it is the default branch")
 	}
-	switch tip, err := branchTip(record.Repo, record.Branch); {
+	switch tip, err := record.Repo.BranchTip(record.Branch); {
 	case err != nil:
 		return false, err
 	case tip == "":
@@ -184,13 +184,4 @@ func deleteBranch(record Record, others []worktree.Worktree, trunk worktree.Defa
 		return true, err
 	}
 	return true, run.Run("config", "--local", "--remove-section", "branch."+record.Branch)
-}
-
-// branchTip is empty if there is no such branch.
-func branchTip(repo git.Repo, branch string) (string, error) {
-	tip, err := repo.Git().Output("rev-parse", "--quiet", "--verify", "refs/heads/"+branch)
-	if git.SaidNo(err) {
-		return "", nil
-	}
-	return tip, err
 }

@@ -98,7 +98,7 @@ func (r *restoration) checkPlace() error {
 	if r.Branch == "" {
 		return nil
 	}
-	tip, err := branchTip(r.Repo, r.Branch)
+	tip, err := r.Repo.BranchTip(r.Branch)
 	if r.newBranch = tip == ""; !r.newBranch && tip != r.Head {
 		return fmt.Errorf("the branch %s is now on another commit", r.Branch)
 	}

@@ -65,7 +65,7 @@ func forkPoint(c git.Checkout) (string, error) {
 	if at < 0 || all[at].Base == "" {
 		return "", fmt.Errorf("%s has no base branch to compare with; leave out --branch", text.Tilde(c.Path))
 	}
-	fork, err := c.Git().Output("merge-base", all[at].Base, "HEAD")
+	fork, err := c.Git().MergeBase(all[at].Base, "HEAD")
 	if git.SaidNo(err) {
 		return "", fmt.Errorf("this branch shares no history with %s", ShortRef(all[at].Base))
 	}

@@ -188,9 +188,9 @@ func (c chooser) cut(choice Choice) (Choice, error) {
 		return choice, nil
 	}
 	choice.Base = cmp.Or(c.Base, "HEAD")
-	choice.Commit, err = c.From.Git().Output("rev-parse", "--verify", "--quiet", "--end-of-options", choice.Base+"^{commit}")
+	choice.Commit, err = c.From.Git().Lookup(choice.Base + "^{commit}")
 	switch {
-	case err == nil:
+	case err == nil && choice.Commit != "":
 		if onto := heads + c.Onto; c.known[onto].commit != "" && onto != standard.Local {
 			choice.Base, choice.offDefault = onto, true
 		}

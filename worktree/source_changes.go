@@ -44,7 +44,7 @@ func agentChanges(repo git.Repo, commit string, trusted []string) ([]treeEntry, 
 	}
 	// With no history in common, every file is the fork's.
 	var before map[string]treeEntry
-	if base, err := repo.Git().Output(append([]string{"merge-base", commit}, trusted...)...); err == nil {
+	if base, err := repo.Git().MergeBase(commit, trusted...); err == nil {
 		if before, err = readTree(repo, base); err != nil {
 			return nil, err
 		}

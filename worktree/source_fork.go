@@ -106,10 +106,8 @@ func Vet(checkout git.Checkout) error {
 	if err != nil || len(forks) == 0 && marked == "" {
 		return err
 	}
-	head, err := checkout.Git().Output("rev-parse", "--verify", "--quiet", "HEAD")
-	if git.SaidNo(err) { // no commit yet
-		return nil
-	} else if err != nil {
+	head, err := checkout.HeadCommit()
+	if err != nil || head == "" {
 		return err
 	}
 	url, err := vet(checkout.Repo, forks, head, marked, checkout.Branch())

@@ -34,15 +34,11 @@ func (s Source) fetch() error {
 	return fmt.Errorf("%s changed while it was being fetched; try again", s)
 }
 
-func (s Source) isAncestor(commit, of string) bool {
-	yes, _ := s.repo.Git().Ask("merge-base", "--is-ancestor", "--end-of-options", commit, of)
-	return yes
-}
-
 // isPublishedBy takes a branch that tracks nothing for the pull request's only if they share work.
 func (s Source) isPublishedBy(branch, tip string, known refs) bool {
+	run := s.repo.Git()
 	return s.project.Publishes(branch, s.PR) && (s.project.Tracks(branch, s.PR) ||
-		s.isAncestor(s.HeadOID, tip) || s.isAncestor(tip, s.HeadOID) && !s.isAncestor(tip, known[s.baseRef()].commit))
+		run.Contains(tip, s.HeadOID) || run.Contains(s.HeadOID, tip) && !run.Contains(known[s.baseRef()].commit, tip))
 }
 
 // canTakeHeadName reports whether the local branch can be called what the pull request's is.
@@ -148,7 +144,7 @@ func (s Source) notesOn(commit string) (notes []string) {
 	if s.State != github.Open {
 		notes = append(notes, fmt.Sprintf("%s is %s", s, s.State))
 	}
-	if s.IsPR && commit != s.HeadOID && !s.isAncestor(s.HeadOID, commit) {
+	if s.IsPR && commit != s.HeadOID && !s.repo.Git().Contains(commit, s.HeadOID) {
 		notes = append(notes, fmt.Sprintf("%s has commits that your branch lacks; git pull brings them in", s))
 	}
 	switch {

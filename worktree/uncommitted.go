@@ -1,7 +1,6 @@
 package worktree
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -35,10 +34,8 @@ func UncommittedDiff(c git.Checkout) (d Diff, err error) {
 			return d, err
 		}
 	}
-	base, err := c.Git().Output("rev-parse", "--verify", "--quiet", "HEAD")
-	if err != nil { // there is no commit yet
-		base, err = c.Git().Output("hash-object", "-t", "tree", os.DevNull)
-	}
+	head, _ := c.HeadCommit()
+	base, err := c.Git().OrEmptyTree(head)
 	d.Args = []string{"diff", "--stat", "--patch", base, "--"}
 	return d, err
 }

@@ -215,7 +215,7 @@ func (f Flow) plant(g *Graph) error {
 	if c.Path == "" {
 		return fmt.Errorf("%s is bare, and has no checkout to begin in; run this in one of its worktrees", f.Here.Repo.Name())
 	}
-	head, err := land.Head(c)
+	head, err := c.HeadCommit()
 	if err != nil {
 		return err
 	}

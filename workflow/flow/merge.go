@@ -130,5 +130,5 @@ func (f Flow) mergedByHand(n *Node) (git.Checkout, bool) {
 }
 
 func (n *Node) mergedIn(c git.Checkout) bool {
-	return !slices.ContainsFunc(n.Inputs, func(in Input) bool { return !land.Contains(c.Git(), "HEAD", in.Commit) })
+	return !slices.ContainsFunc(n.Inputs, func(in Input) bool { return !c.Git().Contains("HEAD", in.Commit) })
 }

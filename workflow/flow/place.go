@@ -7,7 +7,6 @@ import (
 
 	"ccmux/agent/spawn"
 	"ccmux/internal/git"
-	"ccmux/workflow/land"
 	"ccmux/worktree"
 )
 
@@ -83,7 +82,7 @@ func (f Flow) rehouse(g *Graph, n *Node) error {
 	if err != nil {
 		return err
 	}
-	tip, _ := f.Here.Repo.Git().Output("rev-parse", "-q", "--verify", "refs/heads/"+n.Branch)
+	tip, _ := f.Here.Repo.BranchTip(n.Branch)
 	for _, w := range all {
 		holdsBranch := tip != "" && w.Branch == n.Branch
 		switch free := !w.Prunable && g.leafIn(w.Path) == nil; {
@@ -92,7 +91,7 @@ func (f Flow) rehouse(g *Graph, n *Node) error {
 			return nil
 		case holdsBranch:
 			return f.cut(n, tip, f.trunk(g, n))
-		case free && tip == "" && w.Main && land.Contains(w.Git(), w.Head, n.End()):
+		case free && tip == "" && w.Main && w.Git().Contains(w.Head, n.End()):
 			n.Path, n.Own, n.Base = w.Path, "", w.Head
 			return f.keep(w.Head)
 		}
@@ -111,11 +110,11 @@ func (f Flow) follow(g *Graph, parent *Node) (*Node, error) {
 	if !there || g.leafIn(parent.Path) != nil {
 		return f.grow(g, parent, child)
 	}
-	head, err := land.Head(c)
+	head, err := c.HeadCommit()
 	if err != nil {
 		return nil, err
 	}
-	if head != child.Base && !land.Contains(c.Git(), head, child.Base) {
+	if head != child.Base && !c.Git().Contains(head, child.Base) {
 		return f.grow(g, parent, child)
 	}
 	child.Base = head

@@ -9,7 +9,6 @@ import (
 
 	"ccmux/agent/job"
 	"ccmux/internal/proc"
-	"ccmux/workflow/land"
 	"ccmux/worktree"
 )
 
@@ -77,8 +76,8 @@ func (f Flow) refuseInUse(commit string) error {
 	for _, w := range all {
 		switch {
 		case w.Prunable:
-		case (w.Branch == "" || w.InProgress() != "") && land.Contains(w.Git(), "HEAD", commit),
-			w.InProgress() == "merge" && land.Contains(w.Git(), "MERGE_HEAD", commit):
+		case (w.Branch == "" || w.InProgress() != "") && w.Git().Contains("HEAD", commit),
+			w.InProgress() == "merge" && w.Git().Contains("MERGE_HEAD", commit):
 			return fmt.Errorf("%s has it on no branch, or in the middle of a git operation", w.Name)
 		}
 	}

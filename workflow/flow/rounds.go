@@ -129,13 +129,13 @@ func (f Flow) plainMessage(files []string) string {
 
 // record makes a node end in its checkout's commit, whoever made that.
 func (f Flow) record(n *Node, c git.Checkout) error {
-	head, err := land.Head(c)
+	head, err := c.HeadCommit()
 	if err != nil || head == n.End() || head == "" {
 		return err
 	}
-	if n.Base != "" && !land.Contains(c.Git(), head, n.Base) {
+	if n.Base != "" && !c.Git().Contains(head, n.Base) {
 		n.Note = "Its branch was switched or rewritten during the round, so its size is counted from where the two part."
-		n.Base, _ = c.Git().Output("merge-base", head, n.Base)
+		n.Base, _ = c.Git().MergeBase(head, n.Base)
 	}
 	if n.Commit, n.Size = "", (Size{}); head != n.Base {
 		n.Commit = head
@@ -154,7 +154,7 @@ func (f Flow) seal(g *Graph, n *Node) {
 
 // measure compares a commit, or nothing, with another or else with the files on disk.
 func measure(run git.Runner, from string, to ...string) (size Size, err error) {
-	if from, err = orEmptyTree(run, from); err != nil {
+	if from, err = run.OrEmptyTree(from); err != nil {
 		return size, err
 	}
 	lines, err := run.Lines(slices.Concat([]string{"diff", "--numstat", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", from}, to, []string{"--"})...)
@@ -165,11 +165,4 @@ func measure(run git.Runner, from string, to ...string) (size Size, err error) {
 		size = Size{size.Files + 1, size.Added + added, size.Deleted + deleted}
 	}
 	return size, err
-}
-
-func orEmptyTree(run git.Runner, commit string) (string, error) {
-	if commit != "" {
-		return commit, nil
-	}
-	return run.Output("hash-object", "-t", "tree", "--stdin")
 }

@@ -10,7 +10,6 @@ import (
 	"ccmux/agent/session"
 	"ccmux/internal/git"
 	"ccmux/internal/text"
-	"ccmux/workflow/land"
 	"ccmux/worktree"
 )
 
@@ -143,7 +142,7 @@ func (f Flow) Review(n *Node) (diff worktree.Diff, err error) {
 		if from == n.Commit && from != "" { // a merge is part of what its node did
 			from += "^"
 		}
-		from, err = orEmptyTree(c.Git(), from)
+		from, err = c.Git().OrEmptyTree(from)
 		diff.Args = []string{"diff", "--stat", "--patch", from, "--"}
 		return diff, err
 	}
@@ -182,8 +181,8 @@ func (f Flow) Find(g Graph, ref string) (*Node, error) {
 	if g.at(strings.ToLower(ref)) != nil {
 		return g.Get(ref)
 	}
-	commit, err := run.Output("rev-parse", "-q", "--verify", "--end-of-options", ref+"^{commit}")
-	if err != nil {
+	commit, err := run.Lookup(ref + "^{commit}")
+	if err != nil || commit == "" {
 		return nil, fmt.Errorf("%q is neither a node nor a commit; `ccmux flow show` lists the nodes", ref)
 	}
 	shown := g.Shown()
@@ -207,7 +206,7 @@ func (f Flow) Find(g Graph, ref string) (*Node, error) {
 		if len(n.Parents) > 1 { // a merge's base moves up to its result, which is its own work
 			inherited = slices.ContainsFunc(n.Parents, func(id string) bool { return holds[g.at(id).End()] })
 		}
-		if !inherited && (holds[n.End()] || there && land.Contains(c.Git(), "HEAD", commit)) {
+		if !inherited && (holds[n.End()] || there && c.Git().Contains("HEAD", commit)) {
 			return n, nil
 		}
 	}

@@ -72,13 +72,13 @@ func baseOf(c git.Checkout, plan Plan, r record) (string, error) {
 		if from == "" || c.Branch() == trunk.Name {
 			continue
 		}
-		if base, err := c.Git().Output("merge-base", "--end-of-options", from, "HEAD"); err == nil && base != tip {
+		if base, err := c.Git().MergeBase(from, "HEAD"); err == nil && base != tip {
 			return base, nil
 		}
 	}
 	base := tip
 	if r.Start != "" {
-		if start, err := c.Git().Output("merge-base", r.Start, "HEAD"); err == nil {
+		if start, err := c.Git().MergeBase(r.Start, "HEAD"); err == nil {
 			base = start
 		}
 	}

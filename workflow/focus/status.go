@@ -143,7 +143,7 @@ func Check(c git.Checkout) (Plan, error) {
 
 // head is empty before the first commit.
 func head(c git.Checkout) string {
-	commit, _ := c.Git().Output("rev-parse", "--quiet", "--verify", "HEAD")
+	commit, _ := c.HeadCommit()
 	return commit
 }
 

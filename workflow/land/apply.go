@@ -53,7 +53,7 @@ func (l *landing) rebase() (err error) {
 // checkRebased takes back a rebase that lost something: git leaves out merge commits, and with them any edit that was made in one.
 func (l *landing) checkRebased() error {
 	run := l.source.Git()
-	head, err := Head(l.source.Checkout)
+	head, err := l.source.HeadCommit()
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (l *landing) checkRebased() error {
 
 // recheckHolder makes sure that the base's checkout is still as it was found, which after a rebase is a while ago.
 func (l *landing) recheckHolder() error {
-	head, err := Head(l.holder)
+	head, err := l.holder.HeadCommit()
 	if err == nil && (head != l.was || l.holder.Branch() != l.base || l.holder.InProgress() != "") {
 		return fmt.Errorf("%s changed meanwhile; try again", text.Tilde(l.holder.Path))
 	}
@@ -83,7 +83,7 @@ func (l *landing) recheckHolder() error {
 // landIn works in a clean checkout of the base, with git's own commands, so that hooks and signing apply.
 func (l *landing) landIn(c git.Checkout, subjects []string) (tip string, err error) {
 	run := c.Git()
-	before, err := Head(c)
+	before, err := c.HeadCommit()
 	if err != nil {
 		return "", err
 	}
@@ -101,7 +101,7 @@ func (l *landing) landIn(c git.Checkout, subjects []string) (tip string, err err
 		err = merge(run, "--commit", "--no-squash", "-m", fmt.Sprintf("Merge branch '%s' into %s", l.source.Branch, l.base), l.source.Head)
 	}
 	if err == nil {
-		return Head(c)
+		return c.HeadCommit()
 	}
 	if undoErr := l.takeBack(c, before); undoErr != nil {
 		return "", fmt.Errorf("%w\n%s could not be put back, so look at `git status` there: %w", err, text.Tilde(c.Path), undoErr)
@@ -113,7 +113,7 @@ func (l *landing) landIn(c git.Checkout, subjects []string) (tip string, err err
 // somebody staged while the hooks ran; this touches only the merge's own paths, or fails.
 func (l *landing) takeBack(c git.Checkout, before string) error {
 	run := c.Git()
-	now, err := Head(c)
+	now, err := c.HeadCommit()
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func CommitAll(c git.Checkout, watch Watch, message func(files []string) string)
 	if err != nil || len(files) == 0 {
 		return false, err
 	}
-	before, err := Head(c)
+	before, err := c.HeadCommit()
 	if err != nil {
 		return false, err
 	}
@@ -59,7 +59,7 @@ func CommitAll(c git.Checkout, watch Watch, message func(files []string) string)
 	defer done()
 	if err = commit(run, message(files), "--all"); err != nil {
 		// It may have been stopped in the post-commit hook.
-		now, _ := Head(c)
+		now, _ := c.HeadCommit()
 		if left, unknown := toCommit(c); now == before || len(left) > 0 || unknown != nil {
 			return false, err
 		}

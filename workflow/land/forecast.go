@@ -92,7 +92,7 @@ func (f *Forecaster) read(w worktree.Worktree, dirty bool) *side {
 		if p.ours == p.theirs {
 			return p.ours, nil
 		}
-		fork, err := run.Output("merge-base", p.ours, p.theirs)
+		fork, err := run.MergeBase(p.ours, p.theirs)
 		if git.SaidNo(err) {
 			return "", nil
 		}

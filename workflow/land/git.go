@@ -9,21 +9,6 @@ import (
 	"ccmux/worktree"
 )
 
-// Head is a checkout's commit, and empty before its first.
-func Head(c git.Checkout) (string, error) {
-	head, err := c.Git().Output("rev-parse", "-q", "--verify", "HEAD")
-	if git.SaidNo(err) {
-		return "", nil
-	}
-	return head, err
-}
-
-// Contains reports whether commit is known to be tip or one of its ancestors.
-func Contains(run git.Runner, tip, commit string) bool {
-	contained, _ := run.Ask("merge-base", "--is-ancestor", commit, tip)
-	return contained
-}
-
 // Message is a commit's whole message.
 func Message(run git.Runner, commit string) (string, error) {
 	message, err := run.Output("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%B", commit, "--")

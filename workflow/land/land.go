@@ -211,8 +211,8 @@ func (l *landing) checkHolder(cfg config.Config) error {
 // foresee merges in memory, so that a conflict never reaches a checkout.
 func (l *landing) foresee() error {
 	run := l.source.Git()
-	l.was, _ = run.Output("rev-parse", "-q", "--verify", "refs/heads/"+l.base)
-	if l.start = l.source.BaseHead; l.was != "" && l.was != l.start && !Contains(run, l.start, l.was) {
+	l.was, _ = l.source.Repo.BranchTip(l.base)
+	if l.start = l.source.BaseHead; l.was != "" && l.was != l.start && !run.Contains(l.start, l.was) {
 		l.start = l.was
 	}
 	outcomes, err := mergeTrees(run, []pair{{l.start, l.source.Head}})
@@ -226,7 +226,7 @@ func (l *landing) foresee() error {
 	}
 	l.tree = merged.tree
 	tree, err := run.Output("rev-parse", l.start+"^{tree}")
-	if l.empty = Contains(run, l.start, l.source.Head) || l.method == BySquash && tree == merged.tree; err != nil || l.empty {
+	if l.empty = run.Contains(l.start, l.source.Head) || l.method == BySquash && tree == merged.tree; err != nil || l.empty {
 		return err
 	}
 	if l.method == ByRebase {
