@@ -58,7 +58,7 @@ func listCommits(repo git.Repo, from, without []string) (map[string]commitNode, 
 	for _, id := range without {
 		revisions = append(revisions, "^"+id)
 	}
-	lines, err := repo.Git().Input(asLines(revisions)).Lines("rev-list", "--topo-order", "--no-commit-header", "--format=%H %T %P", "--stdin")
+	lines, err := repo.Git().InputLines(revisions).Lines("rev-list", "--topo-order", "--no-commit-header", "--format=%H %T %P", "--stdin")
 	nodes := make(map[string]commitNode, len(lines))
 	for rank, line := range lines {
 		if ids := strings.Fields(line); len(ids) >= 2 {
@@ -139,10 +139,3 @@ func (h *history) madeAfter(tip, earlier string) int {
 }
 
 func distinct(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
-
-func asLines(values []string) string {
-	if len(values) == 0 {
-		return ""
-	}
-	return strings.Join(values, "\n") + "\n"
-}

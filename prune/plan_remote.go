@@ -157,7 +157,7 @@ func presentHeads(repo git.Repo, prs []github.PR) (map[string]bool, error) {
 		return present, nil
 	}
 	// --missing keeps a partial clone from fetching them one by one.
-	found, err := repo.Git().Input(asLines(heads)).Lines("rev-list", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin")
+	found, err := repo.Git().InputLines(heads).Lines("rev-list", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin")
 	for _, id := range found {
 		present[id] = true
 	}

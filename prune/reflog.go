@@ -21,7 +21,7 @@ func readReflogs(repo git.Repo, branches []string) (map[string]reflog, error) {
 	if len(refs) == 0 {
 		return nil, nil
 	}
-	lines, err := repo.Git().Input(asLines(refs)).Lines("log", "--walk-reflogs", "--no-show-signature", "--format=%gD%x00%H%x00%gs", "--stdin", "--")
+	lines, err := repo.Git().InputLines(refs).Lines("log", "--walk-reflogs", "--no-show-signature", "--format=%gD%x00%H%x00%gs", "--stdin", "--")
 	logs := map[string]reflog{}
 	for _, line := range slices.Backward(lines) {
 		if fields := strings.Split(line, "\x00"); len(fields) == 3 {

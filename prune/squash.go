@@ -79,7 +79,7 @@ func diffTree(options ...string) []string {
 }
 
 func changedPaths(repo git.Repo, diffs []string) (map[string][]string, error) {
-	fields, err := repo.Git().Input(asLines(diffs)).Fields(diffTree("--raw", "-z")...)
+	fields, err := repo.Git().InputLines(diffs).Fields(diffTree("--raw", "-z")...)
 	paths := map[string][]string{}
 	for id, i := "", 0; i < len(fields); i++ {
 		if strings.HasPrefix(fields[i], ":") && i+1 < len(fields) {
@@ -128,7 +128,7 @@ func patchIDs(repo git.Repo, diffs []string) (map[string]string, error) {
 		return nil, nil
 	}
 	// A partial clone fetches the files that it compares, hence the deadline.
-	patches, err := repo.Git().Deadline(networkDeadline).Input(asLines(diffs)).Raw(diffTree("--patch", "--full-index")...)
+	patches, err := repo.Git().Deadline(networkDeadline).InputLines(diffs).Raw(diffTree("--patch", "--full-index")...)
 	if err != nil {
 		return nil, err
 	}
@@ -182,7 +182,7 @@ func trialMerges(repo git.Repo, merges []string) (map[string]string, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	out, err := repo.Git().Deadline(networkDeadline).Input(asLines(merges)).
+	out, err := repo.Git().Deadline(networkDeadline).InputLines(merges).
 		Env("GIT_OBJECT_DIRECTORY="+scratch, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+strconv.Quote(filepath.Join(repo.CommonDir, "objects"))).
 		Raw(append(args, "merge-tree", "--stdin", "--name-only", "--no-messages", "--allow-unrelated-histories")...)
 	if err != nil {

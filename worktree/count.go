@@ -3,6 +3,7 @@ package worktree
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"ccmux/internal/git"
@@ -68,11 +69,11 @@ func historyApart(repo git.Repo, tips []string) ([]string, error) {
 	if err != nil && !git.SaidNo(err) {
 		return nil, err
 	}
-	revisions := strings.Join(tips, "\n") + "\n"
+	revisions := slices.Clone(tips)
 	for _, commit := range shared {
-		revisions += "^" + commit + "\n"
+		revisions = append(revisions, "^"+commit)
 	}
-	return repo.Git().Input(revisions).Lines("rev-list", "--topo-order", "--parents", "--stdin")
+	return repo.Git().InputLines(revisions).Lines("rev-list", "--topo-order", "--parents", "--stdin")
 }
 
 // stretch counts commits that the same tips reach. It has a bit for each tip.

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ccmux/internal/git"
-	"ccmux/internal/store"
 )
 
 // Worktree is one checkout of a repository, as its refs describe it.
@@ -200,18 +199,13 @@ func readEntries(repo git.Repo) map[string]entry {
 	entries := make(map[string]entry, len(dirs))
 	for _, dir := range dirs {
 		gitDir := filepath.Join(parent, dir.Name())
-		dotGit := readLine(filepath.Join(gitDir, "gitdir"))
+		dotGit := git.ReadLine(filepath.Join(gitDir, "gitdir"))
 		if !filepath.IsAbs(dotGit) {
 			dotGit = filepath.Join(gitDir, dotGit)
 		}
-		entries[filepath.Dir(dotGit)] = entry{gitDir: gitDir, base: readLine(filepath.Join(gitDir, baseFile))}
+		entries[filepath.Dir(dotGit)] = entry{gitDir: gitDir, base: git.ReadLine(filepath.Join(gitDir, baseFile))}
 	}
 	return entries
-}
-
-func readLine(path string) string {
-	raw, _ := store.ReadSmall(path)
-	return strings.TrimRight(string(raw), "\r\n")
 }
 
 func present(path string) bool {

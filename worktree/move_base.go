@@ -54,11 +54,11 @@ func (s *draft) filesTree() (string, error) {
 		return "", err
 	}
 	defer scratch.remove()
-	if err := scratch.run.Input(nulList(markPaths(s.marked(markGone)))).Run("update-index", "--force-remove", "-z", "--stdin"); err != nil {
+	if err := scratch.run.InputFields(markPaths(s.marked(markGone))).Run("update-index", "--force-remove", "-z", "--stdin"); err != nil {
 		return "", err
 	}
-	written := nulList(markPaths(s.marked(markFile, markLink)))
-	if err := scratch.run.Input(written).Run("-c", "core.safecrlf=false", "update-index", "--add", "--replace", "-z", "--stdin"); err != nil {
+	written := markPaths(s.marked(markFile, markLink))
+	if err := scratch.run.InputFields(written).Run("-c", "core.safecrlf=false", "update-index", "--add", "--replace", "-z", "--stdin"); err != nil {
 		return "", err
 	}
 	return scratch.run.Output("write-tree")

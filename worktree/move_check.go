@@ -114,8 +114,8 @@ func (s *draft) checkStaged() error {
 
 // checkHead asks git only if the branch's own file, which outranks packed-refs, does not settle it.
 func (s Snapshot) checkHead(c git.Checkout) error {
-	branch, attached := strings.CutPrefix(readLine(filepath.Join(c.GitDir, "HEAD")), "ref: "+heads)
-	if attached && readLine(filepath.Join(c.Repo.CommonDir, heads, branch)) == s.Head {
+	branch, attached := strings.CutPrefix(git.ReadLine(filepath.Join(c.GitDir, "HEAD")), "ref: "+heads)
+	if attached && git.ReadLine(filepath.Join(c.Repo.CommonDir, heads, branch)) == s.Head {
 		return nil
 	}
 	head, err := c.Git().Output("rev-parse", "--verify", "HEAD")

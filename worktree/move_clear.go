@@ -68,7 +68,7 @@ func checkOut(c git.Checkout, missing []string) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	err := c.Git().Input(nulList(missing)).Run("checkout-index", "--index", "--ignore-skip-worktree-bits", "-z", "--stdin")
+	err := c.Git().InputFields(missing).Run("checkout-index", "--index", "--ignore-skip-worktree-bits", "-z", "--stdin")
 	if err == nil {
 		return nil
 	}
@@ -84,7 +84,7 @@ func checkOut(c git.Checkout, missing []string) error {
 // unstage merges rather than resets, so whatever is staged or committed in this instant survives.
 func (s Snapshot) unstage(c git.Checkout) error {
 	if intents := markPaths(s.marked(markIntent)); len(intents) > 0 {
-		if err := c.Git().Input(nulList(intents)).Run("update-index", "--force-remove", "-z", "--stdin"); err != nil {
+		if err := c.Git().InputFields(intents).Run("update-index", "--force-remove", "-z", "--stdin"); err != nil {
 			return err
 		}
 	}

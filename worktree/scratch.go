@@ -9,7 +9,7 @@ import (
 )
 
 // CutFrom is what ccmux made a worktree's branch from, or empty if it did not make it.
-func CutFrom(c git.Checkout) string { return readLine(filepath.Join(c.GitDir, baseFile)) }
+func CutFrom(c git.Checkout) string { return git.ReadLine(filepath.Join(c.GitDir, baseFile)) }
 
 // Scratch runs git in a checkout with a copy of its index and a store for new
 // objects, so that files can be staged and compared with no change to the repository.

@@ -167,11 +167,3 @@ func markPaths(marks []mark) []string {
 	}
 	return paths
 }
-
-// nulList is the input of a git command run with -z --stdin.
-func nulList(paths []string) string {
-	if len(paths) == 0 {
-		return ""
-	}
-	return strings.Join(paths, "\x00") + "\x00"
-}

@@ -90,7 +90,7 @@ func (s Snapshot) layFlags(c git.Checkout) error {
 	}
 	for _, flag := range []string{"--no-skip-worktree", "--assume-unchanged", "--skip-worktree"} {
 		if paths := flagged[flag]; len(paths) > 0 {
-			if err := c.Git().Input(nulList(paths)).Run("update-index", flag, "-z", "--stdin"); err != nil {
+			if err := c.Git().InputFields(paths).Run("update-index", flag, "-z", "--stdin"); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@ package worktree
 import (
 	"path/filepath"
 
+	"ccmux/internal/git"
 	"ccmux/internal/github"
 )
 
@@ -34,7 +35,7 @@ func NewHolders(project github.Project, worktrees []Worktree) Holders {
 // Link is the URL of the pull request or issue that a worktree was made for, or "".
 func (h Holders) Link(w Worktree) string {
 	if w.Detached {
-		return readLine(filepath.Join(w.GitDir, sourceFile))
+		return git.ReadLine(filepath.Join(w.GitDir, sourceFile))
 	}
 	return h.project.Link(w.Branch)
 }

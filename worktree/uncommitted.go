@@ -28,7 +28,7 @@ func UncommittedDiff(c git.Checkout) (d Diff, err error) {
 	// A name that ends in a slash is a repository of its own.
 	untracked = slices.DeleteFunc(untracked, func(path string) bool { return strings.HasSuffix(path, "/") || IsSetupLink(c, path) })
 	if len(untracked) > 0 {
-		err := d.Git.Env("GIT_LITERAL_PATHSPECS=1").Input(strings.Join(untracked, "\x00")).
+		err := d.Git.Env("GIT_LITERAL_PATHSPECS=1").InputFields(untracked).
 			Run("add", "--intent-to-add", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
 		if err != nil {
 			return d, err

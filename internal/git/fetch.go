@@ -30,7 +30,7 @@ func (r Repo) FetchObjects(remote string, refs []string, deadline time.Duration)
 func tracks(refspec string) bool { return strings.Contains(refspec, ":refs/remotes/") }
 
 func (r Repo) fetch(deadline time.Duration, prune, remote string, refspecs []string) error {
-	return r.Git().Deadline(deadline).Input(strings.Join(refspecs, "\n")+"\n").Run(
+	return r.Git().Deadline(deadline).InputLines(refspecs).Run(
 		"fetch", "--quiet", prune, "--no-prune-tags", "--no-tags", "--refmap=", "--no-write-fetch-head",
 		"--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph", "--stdin", "--", remote)
 }

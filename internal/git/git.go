@@ -43,6 +43,19 @@ func (r Runner) Input(stdin string) Runner {
 	return r
 }
 
+// InputLines gives git one item to a line, as --stdin takes them.
+func (r Runner) InputLines(lines []string) Runner { return r.Input(terminated(lines, "\n")) }
+
+// InputFields ends each item with a NUL, as -z --stdin takes them.
+func (r Runner) InputFields(fields []string) Runner { return r.Input(terminated(fields, "\x00")) }
+
+func terminated(items []string, terminator string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return strings.Join(items, terminator) + terminator
+}
+
 // Into streams git's output to w, for output too large to hold.
 func (r Runner) Into(w io.Writer) Runner {
 	r.stdout = w

@@ -66,7 +66,7 @@ func (l Locator) Locate(dir string) (Checkout, error) {
 
 func (l Locator) gitDirOf(top string) string {
 	dotGit := filepath.Join(top, ".git")
-	if target, ok := strings.CutPrefix(firstLine(dotGit), "gitdir: "); ok {
+	if target, ok := strings.CutPrefix(ReadLine(dotGit), "gitdir: "); ok {
 		dotGit = relativeTo(top, target)
 	}
 	if !isGitDir(dotGit) {
@@ -81,7 +81,7 @@ func isGitDir(dir string) bool {
 }
 
 func (l Locator) checkoutAt(top, gitDir string) Checkout {
-	if common := firstLine(filepath.Join(gitDir, "commondir")); common != "" {
+	if common := ReadLine(filepath.Join(gitDir, "commondir")); common != "" {
 		common = relativeTo(gitDir, common)
 		if resolved, err := l.resolve(common); err == nil {
 			common = resolved
@@ -140,8 +140,8 @@ func relativeTo(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// firstLine reads one of git's one-line files; a missing one is empty.
-func firstLine(path string) string {
+// ReadLine reads one of git's one-line files; a missing one is empty.
+func ReadLine(path string) string {
 	raw, _ := store.ReadSmall(path)
 	return strings.TrimRight(string(raw), "\r\n")
 }

@@ -101,7 +101,7 @@ func (c Checkout) Fork() string {
 	if c.GitDir == "" {
 		return ""
 	}
-	return firstLine(filepath.Join(c.GitDir, ForkFile))
+	return ReadLine(filepath.Join(c.GitDir, ForkFile))
 }
 
 // Branch is the name of the branch checked out now, or "" on a detached HEAD.
@@ -109,7 +109,7 @@ func (c Checkout) Branch() string {
 	if c.GitDir == "" {
 		return ""
 	}
-	head := firstLine(filepath.Join(c.GitDir, "HEAD"))
+	head := ReadLine(filepath.Join(c.GitDir, "HEAD"))
 	if head == "ref: refs/heads/.invalid" { // refs are in a reftable
 		name, _ := c.Git().Output("branch", "--show-current")
 		return name

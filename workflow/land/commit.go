@@ -37,7 +37,7 @@ func CommitAll(c git.Checkout, watch Watch, message func(files []string) string)
 		return false, err
 	}
 	if untracked = slices.DeleteFunc(untracked, func(path string) bool { return !isWork(c, path) }); len(untracked) > 0 {
-		listed := c.Git().Input(strings.Join(untracked, "\x00") + "\x00")
+		listed := c.Git().InputFields(untracked)
 		if err := listed.Run("update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
 			return false, err
 		}

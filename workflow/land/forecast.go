@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ccmux/internal/git"
 	"ccmux/internal/text"
@@ -165,7 +164,7 @@ func (s *side) commit(env []string) (string, error) {
 	if err := run.Run("-c", "core.splitIndex=false", "read-tree", s.Head); err != nil {
 		return "", err
 	}
-	if err := run.Input(strings.Join(s.contested, "\x00")+"\x00").Run("-c", "core.splitIndex=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+	if err := run.InputFields(s.contested).Run("-c", "core.splitIndex=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
 		return "", err
 	}
 	tree, err := run.Output("-c", "core.splitIndex=false", "write-tree")

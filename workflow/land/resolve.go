@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ccmux/agent/job"
 	"ccmux/internal/config"
@@ -87,7 +86,7 @@ func stageUnmarked(c git.Checkout, hadMarkers []string) error {
 	if err != nil || len(done) == 0 {
 		return err
 	}
-	return c.Git().Env("GIT_LITERAL_PATHSPECS=1").Input(strings.Join(done, "\x00")).Run("add", "--pathspec-from-file=-", "--pathspec-file-nul")
+	return c.Git().Env("GIT_LITERAL_PATHSPECS=1").InputFields(done).Run("add", "--pathspec-from-file=-", "--pathspec-file-nul")
 }
 
 // judgeCommit looks at a merge that the agent ended itself, and pauses it again if it committed markers.

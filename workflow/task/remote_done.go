@@ -147,7 +147,7 @@ func (t Task) countUnsaved(commits []string) (int, error) {
 	if len(commits) == 0 {
 		return 0, nil
 	}
-	answers, err := t.Repo.Git().Input(strings.Join(commits, "\n")+"\n").Lines("cat-file", "--batch-check=%(objectname)")
+	answers, err := t.Repo.Git().InputLines(commits).Lines("cat-file", "--batch-check=%(objectname)")
 	if err != nil {
 		return 0, err
 	}
@@ -156,6 +156,6 @@ func (t Task) countUnsaved(commits []string) (int, error) {
 	if len(present) == 0 {
 		return len(commits), nil
 	}
-	loose, err := t.Repo.Git().Input(strings.Join(present, "\n")+"\n").Lines("rev-list", "--stdin", "--not", "--branches", "--remotes", "--tags")
+	loose, err := t.Repo.Git().InputLines(present).Lines("rev-list", "--stdin", "--not", "--branches", "--remotes", "--tags")
 	return len(commits) - len(present) + len(loose), err
 }
