@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ccmux/internal/git"
@@ -145,26 +143,26 @@ func patchIDs(repo git.Repo, diffs []string) (map[string]string, error) {
 
 // mergesToNothing finds the tips whose merge into a base would leave it as it is.
 func mergesToNothing(repo git.Repo, h *history, changes []netChange) ([]string, error) {
-	var merges []string
+	var merges []git.Pair
 	for _, c := range changes {
 		for _, base := range h.bases {
 			if _, moved := h.mainline[base]; moved && base != c.fork {
-				merges = append(merges, base+" "+c.tip)
+				merges = append(merges, git.Pair{Ours: base, Theirs: c.tip})
 			}
 		}
 	}
-	trees, err := trialMerges(repo, merges)
+	results, err := trialMerges(repo, merges)
 	var absorbed []string
-	for merge, tree := range trees {
-		if base, tip, _ := strings.Cut(merge, " "); tree == h.mainline[base].tree {
-			absorbed = append(absorbed, tip)
+	for i, merged := range results {
+		if merged.Clean && merged.Tree == h.mainline[merges[i].Ours].tree {
+			absorbed = append(absorbed, merges[i].Theirs)
 		}
 	}
 	return absorbed, err
 }
 
-// trialMerges gives the tree of each "ours theirs" that merges cleanly, and leaves no object behind.
-func trialMerges(repo git.Repo, merges []string) (map[string]string, error) {
+// trialMerges leaves no object behind.
+func trialMerges(repo git.Repo, merges []git.Pair) ([]git.Merged, error) {
 	if len(merges) == 0 {
 		return nil, nil
 	}
@@ -173,28 +171,14 @@ func trialMerges(repo git.Repo, merges []string) (map[string]string, error) {
 	if err != nil && !git.SaidNo(err) {
 		return nil, err
 	}
-	var args []string
+	var settings []string
 	for _, driver := range drivers {
-		args = append(args, "-c", driver+"=false")
+		settings = append(settings, driver+"=false")
 	}
 	scratch, err := os.MkdirTemp("", "ccmux-merge")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	out, err := repo.Git().Deadline(networkDeadline).InputLines(merges).
-		Env("GIT_OBJECT_DIRECTORY="+scratch, "GIT_ALTERNATE_OBJECT_DIRECTORIES="+strconv.Quote(filepath.Join(repo.CommonDir, "objects"))).
-		Raw(append(args, "merge-tree", "--stdin", "--name-only", "--no-messages", "--allow-unrelated-histories")...)
-	if err != nil {
-		return nil, err
-	}
-	trees := map[string]string{}
-	for _, merge := range merges {
-		var answer string
-		answer, out, _ = strings.Cut(out, "\x00\x00")
-		if tree, clean := strings.CutPrefix(answer, "1\x00"); clean {
-			trees[merge] = tree
-		}
-	}
-	return trees, nil
+	return repo.Git().Deadline(networkDeadline).ObjectsIn(scratch, repo).MergeTrees(merges, settings...)
 }

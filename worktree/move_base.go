@@ -22,7 +22,7 @@ type carry struct {
 
 // carryOnto refuses changes that conflict with the base.
 func (s *draft) carryOnto(choice Choice) (*carry, error) {
-	run := s.checkout.Git().Env(ownIdentity()...)
+	run := s.checkout.Git().AsCcmux()
 	files, err := s.filesTree()
 	if err != nil {
 		return nil, err

@@ -47,7 +47,7 @@ func (j *moveJournal) end() error {
 // park ends the move with its backup in the stash list, and says how to use it.
 // If that fails the journal stays, so the next command tries again.
 func (j *moveJournal) park() (string, error) {
-	err := j.From.Repo.Git().Env(ownIdentity()...).Run("stash", "store", "-m", "ccmux: changes for "+j.Name, j.Backup)
+	err := j.From.Repo.Git().AsCcmux().Run("stash", "store", "-m", "ccmux: changes for "+j.Name, j.Backup)
 	where := backupRef
 	if err == nil {
 		where, err = "the stash", j.end()
@@ -86,9 +86,4 @@ func digestOf(top string, s Snapshot) string {
 		fmt.Fprintln(sum, now.kind, now.blob, err)
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil))
-}
-
-// ownIdentity lets git make bookkeeping commits for a user who has set no name.
-func ownIdentity() []string {
-	return []string{"GIT_AUTHOR_NAME=ccmux", "GIT_AUTHOR_EMAIL=ccmux@localhost", "GIT_COMMITTER_NAME=ccmux", "GIT_COMMITTER_EMAIL=ccmux@localhost"}
 }

@@ -52,7 +52,7 @@ func (s *draft) storeFiles() error {
 	var files []*mark
 	for i, m := range s.marks {
 		if m.kind == markFile {
-			paths.WriteString(quoteForGit(m.path) + "\n")
+			paths.WriteString(git.Quote(m.path) + "\n")
 			files = append(files, &s.marks[i])
 		}
 	}
@@ -115,21 +115,8 @@ func (script *importScript) tree(id string) { fmt.Fprintf(script, "M 040000 %s \
 
 func (script *importScript) change(m mark) {
 	if m.kind == markGone {
-		fmt.Fprintf(script, "D %s\n", quoteForGit(m.path))
+		fmt.Fprintf(script, "D %s\n", git.Quote(m.path))
 	} else {
-		fmt.Fprintf(script, "M %s %s %s\n", m.gitMode(), m.blob, quoteForGit(m.path))
+		fmt.Fprintf(script, "M %s %s %s\n", m.gitMode(), m.blob, git.Quote(m.path))
 	}
-}
-
-// quoteForGit spells a path for the commands that take one to a line.
-func quoteForGit(path string) string {
-	quoted := []byte{'"'}
-	for _, b := range []byte(path) {
-		if b < ' ' || b == '"' || b == '\\' {
-			quoted = fmt.Appendf(quoted, `\%03o`, b)
-		} else {
-			quoted = append(quoted, b)
-		}
-	}
-	return string(append(quoted, '"'))
 }

@@ -220,3 +220,16 @@ func verb(args []string) string {
 	}
 	return strings.Join(args, " ")
 }
+
+// Quote spells a path for the commands that take one to a line.
+func Quote(path string) string {
+	quoted := []byte{'"'}
+	for _, b := range []byte(path) {
+		if b < ' ' || b == '"' || b == '\\' {
+			quoted = fmt.Appendf(quoted, `\%03o`, b)
+		} else {
+			quoted = append(quoted, b)
+		}
+	}
+	return string(append(quoted, '"'))
+}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"ccmux/internal/git"
 	"ccmux/internal/text"
@@ -31,9 +30,9 @@ type Forecast struct {
 // Forecaster remembers what cannot change, so that a forecast with nothing new
 // costs one git status for each dirty worktree. It serves one call at a time.
 type Forecaster struct {
-	forks  memo[pair, string]
-	paths  memo[pair, []string]
-	merges map[pair]outcome
+	forks  memo[git.Pair, string]
+	paths  memo[git.Pair, []string]
+	merges map[git.Pair]git.Merged
 }
 
 // Foresee merges in memory each worktree with its base and with each other,
@@ -53,7 +52,7 @@ func (f *Forecaster) Foresee(worktrees []worktree.Worktree, dirty func(worktree.
 
 	forecast := Forecast{Clashes: map[string][]Clash{}, Unknown: map[string]error{}}
 	for _, t := range trials {
-		files := f.merges[t.key()].files
+		files := f.merges[t.key()].Conflicts
 		if t.other != nil { // leave out what one of them has against a base that the other has merged
 			files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 				return !slices.ContainsFunc(t.shared, func(path string) bool { return text.Within(path, file) }) && (t.one.baseHas(file) || t.other.baseHas(file))
@@ -81,17 +80,17 @@ func (f *Forecaster) Foresee(worktrees []worktree.Worktree, dirty func(worktree.
 
 func (f *Forecaster) read(w worktree.Worktree, dirty bool) *side {
 	s, run := &side{Worktree: w}, w.Repo.Git()
-	between := func(p pair) ([]string, error) {
-		if p.ours == p.theirs {
+	between := func(p git.Pair) ([]string, error) {
+		if p.Ours == p.Theirs {
 			return nil, nil
 		}
-		return changed(run, p.ours, p.theirs)
+		return changed(run, p.Ours, p.Theirs)
 	}
-	fork, err := f.forks.get(pair{w.BaseHead, w.Head}, func(p pair) (string, error) {
-		if p.ours == p.theirs {
-			return p.ours, nil
+	fork, err := f.forks.get(git.Pair{Ours: w.BaseHead, Theirs: w.Head}, func(p git.Pair) (string, error) {
+		if p.Ours == p.Theirs {
+			return p.Ours, nil
 		}
-		fork, err := run.MergeBase(p.ours, p.theirs)
+		fork, err := run.MergeBase(p.Ours, p.Theirs)
 		if git.SaidNo(err) {
 			return "", nil
 		}
@@ -101,14 +100,14 @@ func (f *Forecaster) read(w worktree.Worktree, dirty bool) *side {
 		return s
 	}
 	if s.err = err; s.err == nil {
-		s.paths, s.err = f.paths.get(pair{fork, w.Head}, between)
+		s.paths, s.err = f.paths.get(git.Pair{Ours: fork, Theirs: w.Head}, between)
 	}
 	if s.err == nil && dirty {
 		s.dirty, s.err = uncommitted(w.Checkout, "all")
 		s.paths = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.paths, s.dirty))))
 	}
 	if s.err == nil && len(s.paths) > 0 {
-		s.gained, s.err = f.paths.get(pair{fork, w.BaseHead}, between)
+		s.gained, s.err = f.paths.get(git.Pair{Ours: fork, Theirs: w.BaseHead}, between)
 	}
 	return s
 }
@@ -116,7 +115,7 @@ func (f *Forecaster) read(w worktree.Worktree, dirty bool) *side {
 // try runs the trials that are new, with a scratch folder for the objects that git makes on the way.
 func (f *Forecaster) try(trials []trial) error {
 	known := f.merges
-	f.merges = make(map[pair]outcome, len(trials))
+	f.merges = make(map[git.Pair]git.Merged, len(trials))
 	trials = slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
 		merged, ok := known[t.key()]
 		if ok {
@@ -133,22 +132,21 @@ func (f *Forecaster) try(trials []trial) error {
 	}
 	defer os.RemoveAll(scratch)
 	repo := trials[0].one.Repo
-	env := []string{"GIT_OBJECT_DIRECTORY=" + scratch, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + strconv.Quote(filepath.Join(repo.CommonDir, "objects"))}
 	commits := map[*side]string{}
 	commitOf := func(s *side) string {
 		if _, made := commits[s]; !made {
-			commit, err := s.commit(append(env, "GIT_INDEX_FILE="+filepath.Join(scratch, "index")))
+			commit, err := s.commit(scratch)
 			commits[s], s.err = cmp.Or(commit, s.Head), errors.Join(s.err, err)
 		}
 		return commits[s]
 	}
-	pairs := make([]pair, len(trials))
+	pairs := make([]git.Pair, len(trials))
 	for i, t := range trials {
-		if pairs[i] = (pair{commitOf(t.one), t.one.BaseHead}); t.other != nil {
-			pairs[i].theirs = commitOf(t.other)
+		if pairs[i] = (git.Pair{Ours: commitOf(t.one), Theirs: t.one.BaseHead}); t.other != nil {
+			pairs[i].Theirs = commitOf(t.other)
 		}
 	}
-	outcomes, err := mergeTrees(repo.Git().Env(env...), pairs)
+	outcomes, err := repo.Git().ObjectsIn(scratch, repo).MergeTrees(pairs)
 	for i, merged := range outcomes {
 		f.merges[trials[i].key()] = merged
 	}
@@ -156,11 +154,11 @@ func (f *Forecaster) try(trials []trial) error {
 }
 
 // commit is the worktree's HEAD with its contested files as they are on disk.
-func (s *side) commit(env []string) (string, error) {
+func (s *side) commit(scratch string) (string, error) {
 	if len(s.contested) == 0 {
 		return s.Head, nil
 	}
-	run := s.Git().Env(env...).Env("GIT_AUTHOR_NAME=ccmux", "GIT_AUTHOR_EMAIL=ccmux@invalid", "GIT_COMMITTER_NAME=ccmux", "GIT_COMMITTER_EMAIL=ccmux@invalid")
+	run := s.Git().ObjectsIn(scratch, s.Repo).Env("GIT_INDEX_FILE=" + filepath.Join(scratch, "index")).AsCcmux()
 	if err := run.Run("-c", "core.splitIndex=false", "read-tree", s.Head); err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package land
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -49,44 +48,4 @@ func changed(run git.Runner, args ...string) ([]string, error) {
 
 func merge(run git.Runner, args ...string) error {
 	return run.Run(append([]string{"merge", "--quiet", "--no-edit", "--no-autostash"}, args...)...)
-}
-
-type pair struct{ ours, theirs string }
-
-// outcome is a merge that was made in memory.
-type outcome struct {
-	clean bool
-	tree  string
-	files []string
-}
-
-// mergeTrees tries any number of merges in one process, and touches no checkout.
-func mergeTrees(run git.Runner, pairs []pair) ([]outcome, error) {
-	if len(pairs) == 0 {
-		return nil, nil
-	}
-	var input strings.Builder
-	for _, p := range pairs {
-		fmt.Fprintln(&input, p.ours, p.theirs)
-	}
-	out, err := run.Input(input.String()).Raw("merge-tree", "--write-tree", "--stdin", "--name-only", "--no-messages", "--allow-unrelated-histories")
-	if err != nil {
-		return nil, err
-	}
-	var outcomes []outcome
-	for record := range strings.SplitSeq(out, "\x00\x00") {
-		if fields := strings.Split(record, "\x00"); len(fields) >= 2 {
-			outcomes = append(outcomes, outcome{clean: fields[0] == "1", tree: fields[1], files: fields[2:]})
-		}
-	}
-	if len(outcomes) != len(pairs) {
-		return nil, fmt.Errorf("git merge-tree gave %d answers to %d merges", len(outcomes), len(pairs))
-	}
-	for i, p := range pairs { // a file that stands in a folder's way is listed under a name that tells its side
-		for j, file := range outcomes[i].files {
-			outcomes[i].files[j] = strings.TrimSuffix(strings.TrimSuffix(file, "~"+p.ours), "~"+p.theirs)
-		}
-		outcomes[i].files = slices.Compact(outcomes[i].files)
-	}
-	return outcomes, nil
 }

@@ -23,8 +23,8 @@ func FuzzConflictKeepsAnyName(f *testing.F) {
 		c, err := git.Locate(repo)
 		w.Must(err)
 		want := []string{name}
-		got, err := mergeTrees(c.Git(), []pair{{"ours", "theirs"}, {"ours", "main"}})
-		if err != nil || got[0].clean || !slices.Equal(got[0].files, want) || !got[1].clean || len(got[1].files) > 0 {
+		got, err := c.Git().MergeTrees([]git.Pair{{Ours: "ours", Theirs: "theirs"}, {Ours: "ours", Theirs: "main"}})
+		if err != nil || got[0].Clean || !slices.Equal(got[0].Conflicts, want) || !got[1].Clean || len(got[1].Conflicts) > 0 {
 			t.Errorf("the forecast is %+v: %v", got, err)
 		}
 		w.Try(repo, "git", "merge", "theirs")

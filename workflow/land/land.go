@@ -215,29 +215,29 @@ func (l *landing) foresee() error {
 	if l.start = l.source.BaseHead; l.was != "" && l.was != l.start && !run.Contains(l.start, l.was) {
 		l.start = l.was
 	}
-	outcomes, err := mergeTrees(run, []pair{{l.start, l.source.Head}})
+	outcomes, err := run.MergeTrees([]git.Pair{{Ours: l.start, Theirs: l.source.Head}})
 	if err != nil {
 		return err
 	}
 	merged := outcomes[0]
-	if !merged.clean {
+	if !merged.Clean {
 		return fmt.Errorf("it conflicts with %s in %s, and nothing was changed; resolve that in the worktree with `%s`, then try again",
-			l.base, text.Some(merged.files, 5), text.Quote("git", "merge", worktree.ShortRef(l.source.Base)))
+			l.base, text.Some(merged.Conflicts, 5), text.Quote("git", "merge", worktree.ShortRef(l.source.Base)))
 	}
-	l.tree = merged.tree
+	l.tree = merged.Tree
 	tree, err := run.Output("rev-parse", l.start+"^{tree}")
-	if l.empty = run.Contains(l.start, l.source.Head) || l.method == BySquash && tree == merged.tree; err != nil || l.empty {
+	if l.empty = run.Contains(l.start, l.source.Head) || l.method == BySquash && tree == merged.Tree; err != nil || l.empty {
 		return err
 	}
 	if l.method == ByRebase {
-		if err := refuseOverwriting(l.source.Checkout, l.start, merged.tree); err != nil {
+		if err := refuseOverwriting(l.source.Checkout, l.start, merged.Tree); err != nil {
 			return err
 		}
 	}
 	if l.holder.Path == "" {
 		return nil
 	}
-	return refuseOverwriting(l.holder, l.start, merged.tree)
+	return refuseOverwriting(l.holder, l.start, merged.Tree)
 }
 
 // Idle refuses a checkout in which an agent is in the middle of a turn, unless it is that agent that asks.

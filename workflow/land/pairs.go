@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccmux/internal/git"
 	"ccmux/worktree"
 )
 
@@ -34,11 +35,11 @@ type trial struct {
 }
 
 // key names a trial by all that decides it.
-func (t trial) key() pair {
+func (t trial) key() git.Pair {
 	if t.other == nil {
-		return pair{t.one.state, t.one.BaseHead}
+		return git.Pair{Ours: t.one.state, Theirs: t.one.BaseHead}
 	}
-	return pair{t.one.state, t.other.state}
+	return git.Pair{Ours: t.one.state, Theirs: t.other.state}
 }
 
 // pairUp finds the merges that could conflict.
