@@ -82,3 +82,13 @@ func exclude(repo git.Repo, patterns ...string) error {
 	defer file.Close()
 	return store.Append(file, lines) // half a pattern would hide other files
 }
+
+// Exclude has git ignore files, named from a checkout's top, in every checkout of a repository.
+func Exclude(repo git.Repo, files ...string) error {
+	for _, file := range files {
+		if err := exclude(repo, anchored(file)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -212,3 +212,6 @@ func present(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
+
+// CutFrom is what ccmux made a worktree's branch from, or empty if it did not make it.
+func CutFrom(c git.Checkout) string { return git.ReadLine(filepath.Join(c.GitDir, baseFile)) }

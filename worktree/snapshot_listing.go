@@ -1,9 +1,6 @@
 package worktree
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"ccmux/internal/git"
@@ -82,50 +79,4 @@ func listIndex(run git.Runner) ([]indexEntry, error) {
 		entries[i] = indexEntry{path: path, mode: f[1], blob: f[2], assumed: f[0] == strings.ToLower(f[0]), skipped: strings.EqualFold(f[0], "S"), unmerged: f[3] != "0"}
 	}
 	return entries, err
-}
-
-// A scratchIndex is a private copy of a checkout's index, in a folder of its own.
-type scratchIndex struct {
-	dir     string
-	run     git.Runner
-	content []byte
-}
-
-func copyIndex(c git.Checkout) (scratchIndex, error) {
-	dir, err := os.MkdirTemp("", "ccmux-index")
-	if err != nil {
-		return scratchIndex{}, err
-	}
-	from, to := filepath.Join(c.GitDir, "index"), filepath.Join(dir, "index")
-	scratch := scratchIndex{dir: dir, run: c.Git().Env("GIT_INDEX_FILE=" + to)}
-	info, err := os.Stat(from)
-	if os.IsNotExist(err) {
-		return scratch, nil
-	}
-	if err == nil {
-		scratch.content, err = os.ReadFile(from)
-	}
-	if err == nil {
-		err = os.WriteFile(to, scratch.content, 0o600)
-	}
-	if err == nil {
-		// Git rereads any file as new as the index. A later time would hide such a file's edits.
-		err = os.Chtimes(to, info.ModTime(), info.ModTime())
-	}
-	if err != nil {
-		scratch.remove()
-		return scratchIndex{}, fmt.Errorf("copy the index: %w", err)
-	}
-	return scratch, nil
-}
-
-func (s scratchIndex) remove() { _ = os.RemoveAll(s.dir) }
-
-// twin makes a second copy, for a command that rewrites its index while others read the first.
-func (s scratchIndex) twin() (git.Runner, error) {
-	path := filepath.Join(s.dir, "twin")
-	if err := os.Link(filepath.Join(s.dir, "index"), path); err != nil && !os.IsNotExist(err) {
-		return git.Runner{}, err
-	}
-	return s.run.Env("GIT_INDEX_FILE=" + path), nil
 }

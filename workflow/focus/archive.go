@@ -10,6 +10,7 @@ import (
 
 	"ccmux/internal/git"
 	"ccmux/internal/store"
+	"ccmux/internal/text"
 )
 
 const archivedEntry = "Archived"
@@ -118,4 +119,9 @@ func (s Status) Explained() string {
 		return fmt.Sprintf("%s (the files or the plan have changed since the evaluation of %s)", Stale, timestamp(s.Last.At))
 	}
 	return fmt.Sprintf("%s (%s)", s.Verdict, timestamp(s.Last.At))
+}
+
+// IsRecord reports whether a path in a checkout is one that Archive commits, deletes or ignores.
+func IsRecord(path string) bool {
+	return path == PlanFile || path == LogFile || path == memoryFile || text.Within(path, journalDir)
 }
