@@ -1,7 +1,6 @@
 package tmuxctl
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -180,8 +179,7 @@ func settle(rule func(window) []command) (failures error) {
 }
 
 func sidebarLock() string {
-	socket := sha256.Sum256([]byte(Socket()))
-	return filepath.Join(store.UserDir(), "sidebar", fmt.Sprintf("%x.lock", socket[:8]))
+	return filepath.Join(store.UserDir(), "sidebar", SocketKey()+".lock")
 }
 
 func withSidebarLock(change func() error) error {

@@ -2,6 +2,8 @@ package tmuxctl
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -30,4 +32,10 @@ func ownServer() int {
 		return p.PID
 	}
 	return 0
+}
+
+// SocketKey names the files that ccmux keeps for each tmux socket.
+func SocketKey() string {
+	sum := sha256.Sum256([]byte(Socket()))
+	return hex.EncodeToString(sum[:8])
 }

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,28 +26,19 @@ type Seen struct {
 	Flags string `json:"flags,omitempty"`
 
 	// Began is when a client of Claude Code's started, in Unix milliseconds.
-	Began   int64 `json:"began,omitempty"`
-	Process stamp `json:"process"`
-	Server  stamp `json:"server"`
+	Began   int64      `json:"began,omitempty"`
+	Process proc.Stamp `json:"process"`
+	Server  proc.Stamp `json:"server"`
 	// Missed is when a look first found it gone from that server, in Unix milliseconds.
 	Missed int64 `json:"missed,omitempty"`
 }
-
-// stamp is a process across time.
-type stamp struct {
-	PID   int    `json:"pid"`
-	Start uint64 `json:"start"`
-}
-
-func (s stamp) alive() bool { return proc.Process{PID: s.PID, Start: s.Start}.Alive() }
 
 // serversKept bounds the record: what was lost more restarts ago than this is forgotten.
 const serversKept = 5
 
 // Each tmux socket has a record of its own.
 func seenFile() store.File[[]Seen] {
-	socket := sha256.Sum256([]byte(tmuxctl.Socket()))
-	return store.File[[]Seen]{Path: filepath.Join(store.UserDir(), "seen", fmt.Sprintf("%x.json", socket[:8])), Version: 1}
+	return store.File[[]Seen]{Path: filepath.Join(store.UserDir(), "seen", tmuxctl.SocketKey()+".json"), Version: 1}
 }
 
 // Lost lists the sessions that went down with an earlier tmux server, oldest
@@ -58,7 +47,7 @@ func (s Snapshot) Lost() ([]Seen, error) {
 	record, err := seenFile().Load()
 	server, _ := s.server()
 	return slices.DeleteFunc(s.merge(record, nil), func(seen Seen) bool {
-		return seen.Server == server || seen.Process.alive() || seen.toldToExit()
+		return seen.Server == server || seen.Process.Alive() || seen.toldToExit()
 	}), err
 }
 
@@ -71,7 +60,7 @@ func (s Seen) toldToExit() bool {
 func (s Snapshot) AwaitLost() ([]Seen, error) {
 	record, _ := seenFile().Load() // Lost reports it
 	server, _ := s.server()
-	closing := func(seen Seen) bool { return seen.Server != server && seen.Process.alive() }
+	closing := func(seen Seen) bool { return seen.Server != server && seen.Process.Alive() }
 	for deadline := time.Now().Add(stopGrace); slices.ContainsFunc(record, closing) && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
 	}
@@ -89,12 +78,12 @@ func Forget(ids ...string) error {
 // LockLost is held from Lost to Forget, so that two runs cannot bring back the same session.
 func LockLost() (unlock func(), err error) { return store.Lock(seenFile().Path + ".resurrect") }
 
-func (s Snapshot) server() (stamp, bool) {
+func (s Snapshot) server() (proc.Stamp, bool) {
 	if len(s.Panes) == 0 {
-		return stamp{}, false
+		return proc.Stamp{}, false
 	}
 	p, ok := s.Processes.Get(s.Panes[0].Server)
-	return stamp{p.PID, p.Start}, ok
+	return p.Stamp(), ok
 }
 
 // shutdownGrace is how long tmux must outlive an agent before a look that the user
@@ -108,7 +97,7 @@ func remember(s Snapshot, record []Seen, grace time.Duration) error {
 		return nil
 	}
 	ended := func(seen Seen) bool {
-		return seen.Server == server && time.Since(time.UnixMilli(seen.Missed)) >= grace && !seen.Process.alive()
+		return seen.Server == server && time.Since(time.UnixMilli(seen.Missed)) >= grace && !seen.Process.Alive()
 	}
 	if slices.Equal(record, s.merge(record, ended)) {
 		return nil
@@ -152,7 +141,7 @@ func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
 		present[session.ID] = Seen{
 			ID: session.ID, Agent: session.Agent.Name, Cwd: session.Cwd, TmuxSession: session.Pane.SessionName,
 			Conversation: session.Conversation, ClaudeDir: session.ClaudeDir, Flags: strings.Join(session.Flags, "\x00"),
-			Began: max(session.began.UnixMilli(), 0), Process: stamp{session.Processes[0].PID, session.Processes[0].Start}, Server: server,
+			Began: max(session.began.UnixMilli(), 0), Process: session.Processes[0].Stamp(), Server: server,
 		}
 	}
 	var merged []Seen
@@ -173,7 +162,7 @@ func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
 	}
 	for _, session := range s.Sessions {
 		// A snapshot from just before a kill must not put the session back.
-		if now, ok := present[session.ID]; ok && now.Process.alive() {
+		if now, ok := present[session.ID]; ok && now.Process.Alive() {
 			merged = append(merged, now)
 		}
 	}
@@ -181,7 +170,7 @@ func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
 }
 
 func recent(record []Seen) []Seen {
-	var servers []stamp
+	var servers []proc.Stamp
 	for _, seen := range record {
 		if !slices.Contains(servers, seen.Server) {
 			servers = append(servers, seen.Server)

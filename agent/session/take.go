@@ -52,7 +52,7 @@ type tracker struct {
 	agents    agent.Table
 	claudeDir string
 	// server is the tmux server as it was last seen.
-	server    stamp
+	server    proc.Stamp
 	table     proc.Table
 	panes     []tmuxctl.Pane
 	occupants map[identity]*occupant
@@ -83,7 +83,7 @@ func (t *tracker) take(panes func() ([]tmuxctl.Pane, error)) (Snapshot, error) {
 			t.table, err = proc.OnTerminals(t.table, pid)
 		}
 		p, _ := t.table.Get(pid)
-		t.server = stamp{pid, p.Start}
+		t.server = proc.Stamp{PID: pid, Start: p.Start}
 	}
 	return t.judge(r.finish()), err
 }

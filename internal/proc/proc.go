@@ -28,11 +28,23 @@ type Process struct {
 	Suspended  bool
 }
 
-// Alive reports whether this very process still runs.
-func (p Process) Alive() bool {
-	now, ok := Find(p.PID)
-	return ok && now.Start == p.Start
+// Stamp is what is stored of a process, to know it again. The zero Stamp is no process.
+type Stamp struct {
+	PID   int    `json:"pid"`
+	Start uint64 `json:"start"`
 }
+
+// Stamp tells the process from a later one with the same id.
+func (p Process) Stamp() Stamp { return Stamp{PID: p.PID, Start: p.Start} }
+
+// Alive reports whether this very process still runs.
+func (s Stamp) Alive() bool {
+	now, ok := Find(s.PID)
+	return ok && s.PID != 0 && now.Start == s.Start
+}
+
+// Alive is that of its Stamp.
+func (p Process) Alive() bool { return p.Stamp().Alive() }
 
 // Getenv reads a variable of the environment that the process was started with.
 func (p Process) Getenv(name string) string {

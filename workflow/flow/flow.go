@@ -187,7 +187,7 @@ func (f Flow) Init(force bool) (began bool, backup string, err error) {
 		return false, "", err
 	}
 	for _, n := range old.Nodes {
-		if n.Job.Runner.alive() {
+		if n.Job.Runner.Alive() {
 			return false, "", errJobRuns(n)
 		}
 	}

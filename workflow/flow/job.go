@@ -21,8 +21,8 @@ const JobCommand = "job"
 // Job is a node's work in the background: resolving its merge, wording its commit, and the checks.
 type Job struct {
 	// Runner is set while it runs. Child is the agent or the check that it last started.
-	Runner process `json:"runner,omitzero"`
-	Child  process `json:"child,omitzero"`
+	Runner proc.Stamp `json:"runner,omitzero"`
+	Child  proc.Stamp `json:"child,omitzero"`
 	// Scratch is its temporary checkout.
 	Scratch string `json:"scratch,omitempty"`
 	// Reword means that the node's commit has the plain message.
@@ -36,20 +36,12 @@ type Job struct {
 // Running reports whether the job has been started, and is not known to have ended.
 func (j Job) Running() bool { return j.Runner.PID != 0 }
 
-// process is told from a later one with the same id by its start.
-type process struct {
-	PID   int    `json:"pid"`
-	Start uint64 `json:"start"`
-}
-
-func processOf(pid int) process {
+func processOf(pid int) proc.Stamp {
 	found, _ := proc.Find(pid)
-	return process{pid, found.Start}
+	return proc.Stamp{PID: pid, Start: found.Start}
 }
 
-func (p process) alive() bool { return p.PID != 0 && proc.Process{PID: p.PID, Start: p.Start}.Alive() }
-
-func (p process) stop() error { return job.Stop(proc.Process{PID: p.PID, Start: p.Start}) }
+func stopProcess(s proc.Stamp) error { return job.Stop(proc.Process{PID: s.PID, Start: s.Start}) }
 
 func errJobRuns(n *Node) error {
 	return fmt.Errorf("the job of %s is still running; wait for it, or end it with `ccmux flow stop %[1]s`", n.ID)
@@ -87,24 +79,24 @@ func (f Flow) start(n *Node, reword bool) {
 	}
 }
 
-func (f Flow) launch(id string) (process, error) {
+func (f Flow) launch(id string) (proc.Stamp, error) {
 	self, err := spawn.Self()
 	if err != nil {
-		return process{}, err
+		return proc.Stamp{}, err
 	}
 	if err := os.MkdirAll(filepath.Dir(f.LogPath(id)), 0o700); err != nil {
-		return process{}, err
+		return proc.Stamp{}, err
 	}
 	log, err := os.OpenFile(f.LogPath(id), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
-		return process{}, err
+		return proc.Stamp{}, err
 	}
 	defer log.Close()
 	root := f.Here.Repo.Root()
 	cmd := job.Command(context.Background(), root, self, slices.Concat([]string{"flow", JobCommand, id, "--repo", root}, f.options.Flags())...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
-		return process{}, err
+		return proc.Stamp{}, err
 	}
 	runner := processOf(cmd.Process.Pid)
 	go func() { _ = cmd.Wait() }()
@@ -135,12 +127,12 @@ func (f Flow) untrustedChecks() []string {
 func (f Flow) unsettled(g Graph) bool {
 	return slices.ContainsFunc(g.Nodes, func(n *Node) bool {
 		_, merged := f.mergedByHand(n)
-		return merged || n.Job.Running() && !n.Job.Runner.alive()
+		return merged || n.Job.Running() && !n.Job.Runner.Alive()
 	})
 }
 
 func (f Flow) settle(n *Node) {
-	if n.Job.Running() && !n.Job.Runner.alive() {
+	if n.Job.Running() && !n.Job.Runner.Alive() {
 		f.abandon(n, "The job was killed.")
 	}
 	if c, merged := f.mergedByHand(n); merged {
@@ -151,7 +143,7 @@ func (f Flow) settle(n *Node) {
 
 // abandon stops whatever is left of a job, and clears up after it.
 func (f Flow) abandon(n *Node, why string) {
-	if err := errors.Join(n.Job.Runner.stop(), n.Job.Child.stop()); err != nil {
+	if err := errors.Join(stopProcess(n.Job.Runner), stopProcess(n.Job.Child)); err != nil {
 		why += " Part of it may still be running: " + err.Error()
 	}
 	if strings.HasPrefix(filepath.Base(n.Job.Scratch), scratchPrefix) {

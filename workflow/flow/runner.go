@@ -78,7 +78,7 @@ func (r *runner) fail(n *Node, err error) {
 
 // started notes a child, so that it can be stopped should this process be killed.
 func (r *runner) started(child proc.Process) {
-	if r.update(func(_ *Graph, n *Node) { n.Job.Child = process{child.PID, child.Start} }) != nil {
+	if r.update(func(_ *Graph, n *Node) { n.Job.Child = child.Stamp() }) != nil {
 		_ = job.Stop(child)
 	}
 }
