@@ -91,11 +91,11 @@ func TestRealAgentsWithHooks(t *testing.T) {
 		original := c.reaches(pane, "done")
 		c.equal("agent and prompt", []string{original.Agent, original.Prompt}, []string{c.name, first})
 		c.notified(c.name + " in main has finished|" + first)
-		c.has(c.ccmux("last", pane), "ECHO: ", first)
+		c.Has(c.ccmux("last", pane), "ECHO: ", first)
 
 		c.touch(pane, "made", true)
 		c.equal("the tool ran", testenv.Exists(filepath.Join(c.repo, "made")), true)
-		c.has(c.ccmux("last", pane, "--turns", "2"), "ECHO: ", "@bash touch made", "DONE")
+		c.Has(c.ccmux("last", pane, "--turns", "2"), "ECHO: ", "@bash touch made", "DONE")
 
 		c.ccmux("send", pane, "@hold on")
 		c.model.WaitFor("@hold on")
@@ -110,7 +110,7 @@ func TestRealAgentsWithHooks(t *testing.T) {
 
 		if c.forks {
 			fork := c.fork(pane, "in the fork")
-			c.has(c.model.WaitFor("in the fork").Messages, "touch made")
+			c.Has(c.model.WaitFor("in the fork").Messages, "touch made")
 			if c.reaches(fork.Pane, "done").Conversation == original.Conversation {
 				c.T.Error("the fork shares the original's conversation")
 			}
@@ -129,9 +129,9 @@ func TestRealAgentsWithHooks(t *testing.T) {
 		c.ccmux("resurrect")
 		c.equal("conversation after a reboot", c.reaches("%0", "idle").Conversation, original.Conversation)
 		c.ccmux("send", "%0", "back again")
-		c.has(c.model.WaitFor("back again").Messages, "touch made")
+		c.Has(c.model.WaitFor("back again").Messages, "touch made")
 		c.ccmux("wait", "%0", "--timeout", "2m")
-		c.has(c.ccmux("last", "%0"), "ECHO: back again")
+		c.Has(c.ccmux("last", "%0"), "ECHO: back again")
 	})
 }
 
@@ -146,7 +146,7 @@ func TestRealPiComesBackWithItsFlagsWithoutHooks(t *testing.T) {
 	f.shows(pane, "idle")
 	reboot := func() {
 		f.KillServer()
-		f.has(f.ccmux("resurrect"), "Brought back pi")
+		f.Has(f.ccmux("resurrect"), "Brought back pi")
 		f.shows("%0", "idle")
 	}
 	reboot()
@@ -168,7 +168,7 @@ func TestAnUntriedAgentSaysSo(t *testing.T) {
 	f := robotFleet(t, "")
 	f.Script("copilot", hookedAgent)
 	started := f.spawn("copilot", "--prompt", "hello")
-	f.has(strings.Join(started.Notes, "\n"), "untried with copilot")
+	f.Has(strings.Join(started.Notes, "\n"), "untried with copilot")
 	f.Pane(started.Pane).WaitFor("started with: --interactive=hello")
 	f.equal("agent", f.shows(started.Pane, "unknown").Agent, "copilot")
 }

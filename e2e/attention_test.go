@@ -19,7 +19,7 @@ func TestNextGoesRoundTheWaitingSessionsAndThenTheDoneOnes(t *testing.T) {
 	f.LoadPlugin()
 	f.Session("other", f.Home)
 	mine, theirs := f.Attach("work", 80, 24), f.Attach("other", 80, 24)
-	stayed := f.format("other:", "#{pane_id}")
+	stayed := f.Format("other:", "#{pane_id}")
 	mine.Press("C-b", "N")
 	mine.WaitFor("No session needs you.")
 
@@ -49,9 +49,9 @@ func TestDoneLastsUntilTheResultIsLookedAt(t *testing.T) {
 	f.ccmux("send", row.ID, "two")
 	f.reaches(row.Pane, "done")
 	// A visit by tmux's own keys counts, though no command runs meanwhile.
-	before := f.format(row.Pane, "#{@ccmux-looked}")
+	before := f.Format(row.Pane, "#{@ccmux-looked}")
 	terminal.Press("C-b", "n")
-	testenv.Eventually(t, "the visit to be noted", func() bool { return f.format(row.Pane, "#{@ccmux-looked}") != before })
+	testenv.Eventually(t, "the visit to be noted", func() bool { return f.Format(row.Pane, "#{@ccmux-looked}") != before })
 	terminal.Press("C-b", "p")
 	f.comesTo(terminal, f.shell)
 	f.equal("done after a visit", f.rows()[0].Done, false)

@@ -17,7 +17,7 @@ func (d *desk) waitToLeave(pane string) (now string) {
 }
 
 func (d *desk) windowOf(pane string) string {
-	return d.Tmux("display-message", "-p", "-t", pane, "#{window_id}")
+	return d.Format(pane, "#{window_id}")
 }
 
 func TestNewSessionWithEnterAlone(t *testing.T) {

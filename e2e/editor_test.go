@@ -77,7 +77,7 @@ func TestReviewAndEditKeysOpenPanesThatCloseWithTheEditor(t *testing.T) {
 		terminal.Press("C-b", step.key)
 		terminal.WaitFor("ed it in "+filepath.Base(tree), "[--flag]", step.shows)
 		testenv.Eventually(t, "the editor's pane to have the focus, "+step.at, func() bool {
-			return w.Tmux("display-message", "-p", "-t", "work:", "#{?pane_at_left,#{?pane_at_top,,below},right}") == step.at
+			return w.Format("work:", "#{?pane_at_left,#{?pane_at_top,,below},right}") == step.at
 		})
 		terminal.Press("Enter")
 		terminal.WaitGone("[--flag]")
@@ -136,7 +136,7 @@ func TestEditAndReviewReachARemoteTask(t *testing.T) {
 		terminal.Press("C-b", step[0])
 		terminal.WaitFor("own-editor in "+filepath.Base(task.Path), step[1])
 		terminal.Press("Enter")
-		testenv.Eventually(t, "the pane to close", func() bool { return w.Tmux("display-message", "-p", "-t", "=cart:", "#{window_panes}") == "1" })
+		testenv.Eventually(t, "the pane to close", func() bool { return w.Format("=cart:", "#{window_panes}") == "1" })
 	}
 	sshd.Cut()
 	terminal.Press("C-b", "e")

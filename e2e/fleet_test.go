@@ -131,19 +131,6 @@ func (f *fleet) equal(what string, got, want any) {
 	}
 }
 
-func (f *fleet) has(got string, parts ...string) {
-	f.T.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			f.T.Errorf("%q is missing from:\n%.2000s", part, got)
-		}
-	}
-}
-
-func (f *fleet) format(pane, format string) string {
-	return f.Tmux("display-message", "-p", "-t", pane, format)
-}
-
 // launchOf is how the scripted agent of a pane was last started.
 func (f *fleet) launchOf(pane string) (found testenv.Launch) {
 	f.T.Helper()

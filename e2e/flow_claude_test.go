@@ -48,7 +48,7 @@ func TestFlowWithTheRealClient(t *testing.T) {
 		user.WaitFor("❯\u00a0" + prompt)
 		user.Press("Enter")
 		user.WaitFor(reply)
-		w.Ccmux(w.repo, "wait", w.Tmux("display-message", "-p", "-t", "work:", "#{pane_id}"), "--for", "idle")
+		w.Ccmux(w.repo, "wait", w.Format("work:", "#{pane_id}"), "--for", "idle")
 	}
 	leave := func() {
 		t.Helper()
@@ -94,7 +94,7 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	work("put login in login.txt")
 	before := len(model.Requests())
 	merge("n4")
-	w.wantGit(w.node("n4").Path, "README.md\ncart.txt\nlogin.txt\nsearch.txt", "ls-files")
+	w.WantGit(w.node("n4").Path, "README.md\ncart.txt\nlogin.txt\nsearch.txt", "ls-files")
 	if asked := len(model.Requests()) - before; asked > 0 {
 		t.Errorf("a clean merge asked the model %d times", asked)
 	}
@@ -106,8 +106,8 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	merge("n6")
 	user.WaitFor("An agent resolved the conflict")
 	merged := w.node("n6")
-	w.wantGit(merged.Path, "purple\nred\nblue", "show", "HEAD:colour.txt", "HEAD^1:colour.txt", "HEAD^2:colour.txt")
-	w.wantGit(merged.Path, "", "status", "--short")
+	w.WantGit(merged.Path, "purple\nred\nblue", "show", "HEAD:colour.txt", "HEAD^1:colour.txt", "HEAD^2:colour.txt")
+	w.WantGit(merged.Path, "", "status", "--short")
 	user.Press("L")
 	user.WaitFor("log of n6", "denied: Bash: git merge --abort", "denied: Write")
 	if testenv.Exists(merged.Path + "/../outside.txt") {
@@ -126,7 +126,7 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	if !strings.Contains(asked.Messages, "put cart") || asked.Conversation != fork.Conversation || fork.Conversation == first.Conversation {
 		t.Errorf("the fork is %+v, of %+v", fork, first)
 	}
-	w.wantGit(fork.Path, first.Commit, "rev-parse", "HEAD")
+	w.WantGit(fork.Path, first.Commit, "rev-parse", "HEAD")
 
 	w.Ccmux(w.repo, "worktree", "merge", "flow-n6")
 	if w.Read(w.repo+"/colour.txt") != "purple\n" || w.node("main^{/worded}").Conversation != model.WaitFor("put cart").Conversation {

@@ -26,7 +26,7 @@ func TestFlowSaysWhichHookItWaitsForAndCanStopIt(t *testing.T) {
 	screen.WaitFor("Committing n1 (s stops it): waiting for your pre-commit hook")
 	screen.Press("s")
 	screen.WaitForLine("n1", "not committed", "+1 -0")
-	w.wantGit(w.repo, "?? cart.js", "status", "--short")
+	w.WantGit(w.repo, "?? cart.js", "status", "--short")
 
 	w.Write(w.Home+"/hook-go", "")
 	w.flow("next")
@@ -49,7 +49,7 @@ func TestFlowLeavesGitInOrderWhenItIsEndedDuringAHook(t *testing.T) {
 			}
 			w.Write(w.Home+"/hook-go", "")
 			testenv.Eventually(t, "git to end", func() bool { return !testenv.Exists(w.repo + "/.git/index.lock") })
-			w.wantGit(w.repo, status, "status", "--short")
+			w.WantGit(w.repo, status, "status", "--short")
 			w.flow("next")
 			if n := w.node("n1"); n.Size.Files != 1 {
 				t.Errorf("got %+v", n)
@@ -103,7 +103,7 @@ func TestFlowLeavesAHooksOwnCommitAlone(t *testing.T) {
 	w.hook("post-commit", "git -c core.hooksPath=/dev/null commit -q --allow-empty -m 'Bump the version'")
 	w.round()
 	w.node("n1")
-	w.wantGit(w.repo, "Bump the version", "log", "-1", "--format=%s")
+	w.WantGit(w.repo, "Bump the version", "log", "-1", "--format=%s")
 }
 
 func TestFlowWordsWhatAFailedMergeHadCommitted(t *testing.T) {
@@ -150,7 +150,7 @@ func TestFlowUndoKeepsALeafForWorkDoneSinceTheDrop(t *testing.T) {
 	}
 	w.Git(merged.Path, "add", "README.md")
 	w.flow("next", merged.ID)
-	w.wantGit(merged.Path, w.node("n1").Commit+"\n"+w.node("n2").Commit, "rev-parse", "HEAD^@")
+	w.WantGit(merged.Path, w.node("n1").Commit+"\n"+w.node("n2").Commit, "rev-parse", "HEAD^@")
 }
 
 func TestFlowCommitsTheUsersEditsBeforeAnAgentTakesTheNextConflict(t *testing.T) {
@@ -165,5 +165,5 @@ func TestFlowCommitsTheUsersEditsBeforeAnAgentTakesTheNextConflict(t *testing.T)
 	w.job("git checkout --ours .")
 	w.refuses("not finished", "next", n.ID)
 	w.wantNode(n.ID, "open", "An agent resolved")
-	w.wantGit(n.Path, "edited on the way", "show", "HEAD:notes.txt")
+	w.WantGit(n.Path, "edited on the way", "show", "HEAD:notes.txt")
 }

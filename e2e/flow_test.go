@@ -18,7 +18,7 @@ func TestFlowRewordsWithoutTakingTheNextRoundsEdits(t *testing.T) {
 	w.Write(w.repo+"/.claude/settings.local.json", "{}")
 	w.Write(w.repo+"/cart.js", "cart\n")
 	w.flow("next", "--model", "sonnet")
-	w.wantGit(w.repo, "chore: update cart.js", "log", "-1", "--format=%s")
+	w.WantGit(w.repo, "chore: update cart.js", "log", "-1", "--format=%s")
 	_, _, scratch := w.awaitHeld()
 	w.Write(w.repo+"/next.js", "next round\n")
 	w.Git(w.repo, "add", "next.js")
@@ -26,10 +26,10 @@ func TestFlowRewordsWithoutTakingTheNextRoundsEdits(t *testing.T) {
 	w.release()
 
 	n := w.wantNode("n1", "sealed", "The checks passed.")
-	w.wantGit(w.repo, "Test: feat: add the cart\n\nIt holds items.\n\nReviewed-by: hook\n\n\ncart.js", "show", "--name-only", "--format=%an: %B")
-	w.wantGit(w.repo, "A  next.js", "status", "--short")
-	w.wantGit(w.repo, "2", "rev-list", "--count", "--all")
-	w.wantGit(w.repo, n.Commit+"\n"+n.Commit, "rev-parse", "main", sibling.Branch)
+	w.WantGit(w.repo, "Test: feat: add the cart\n\nIt holds items.\n\nReviewed-by: hook\n\n\ncart.js", "show", "--name-only", "--format=%an: %B")
+	w.WantGit(w.repo, "A  next.js", "status", "--short")
+	w.WantGit(w.repo, "2", "rev-list", "--count", "--all")
+	w.WantGit(w.repo, n.Commit+"\n"+n.Commit, "rev-parse", "main", sibling.Branch)
 	if asked := w.Read(w.Home+"/args") + w.Read(w.Home+"/prompt"); !strings.Contains(asked, "--model=sonnet") || !strings.Contains(asked, "Mention the ticket.") {
 		t.Errorf("the job was given %s", asked)
 	}
@@ -57,7 +57,7 @@ func TestFlowKeepsTheSummaryWhereItMustNotReword(t *testing.T) {
 			if n := w.wantNode("n1", "sealed", why); n.Commit != plain || !strings.Contains(n.Summary, "It holds items.") {
 				t.Errorf("got %+v", n)
 			}
-			w.wantGit(w.repo, tip, "rev-parse", "HEAD")
+			w.WantGit(w.repo, tip, "rev-parse", "HEAD")
 		})
 	}
 }
@@ -105,8 +105,8 @@ func TestFlowLosesNothingToACommitJobThatFails(t *testing.T) {
 			}
 			w.wantNode("n1", c.status, c.says)
 			n := w.wantNode("n1", c.status, "The work is committed, with a plain message.")
-			w.wantGit(w.repo, n.Commit+" chore: update cart.js\n\ncart.js", "show", "--name-only", "--format=%H %s")
-			w.wantGit(w.repo, "?? next.js", "status", "--short")
+			w.WantGit(w.repo, n.Commit+" chore: update cart.js\n\ncart.js", "show", "--name-only", "--format=%H %s")
+			w.WantGit(w.repo, "?? next.js", "status", "--short")
 			_, alive := proc.Find(agent)
 			if left, _ := filepath.Glob(w.Path("tmp", "*")); alive || len(left) > 0 {
 				t.Errorf("its agent still runs: %v; left behind: %v", alive, left)
@@ -129,14 +129,14 @@ func TestFlowLosesNothingToAMergeJobThatFails(t *testing.T) {
 			w.Configure(c.settings)
 			w.clash()
 			n := w.wantNode(w.flow("merge", "n1", "n2"), "conflict", c.says)
-			w.wantGit(n.Path, "ours\ntheirs", "show", "HEAD:README.md", "MERGE_HEAD:README.md")
+			w.WantGit(n.Path, "ours\ntheirs", "show", "HEAD:README.md", "MERGE_HEAD:README.md")
 			w.refuses("README.md", "next", n.ID)
 
 			w.Write(n.Path+"/README.md", "both\n")
 			w.Git(n.Path, "add", "README.md")
 			w.flow("next", n.ID)
 			merged := w.wantNode(n.ID, "sealed", "")
-			w.wantGit(n.Path, w.node("n1").Commit+"\n"+w.node("n2").Commit, "rev-parse", merged.Commit+"^@")
+			w.WantGit(n.Path, w.node("n1").Commit+"\n"+w.node("n2").Commit, "rev-parse", merged.Commit+"^@")
 		})
 	}
 }
@@ -149,7 +149,7 @@ func TestFlowMergesSeveralAndCanLeaveThemOpen(t *testing.T) {
 	w.Write(w.node(w.flow("sibling", "n1")).Path+"/other.js", "no conflict\n")
 	w.refuses("two different nodes", "merge", "n1", "N1")
 	n := w.wantNode(w.flow("merge", "n1", "n2", "n3", "n4"), "tests failed", "exit status 3")
-	w.wantGit(n.Path, "resolved\nno conflict", "show", "HEAD:README.md", "HEAD:other.js")
+	w.WantGit(n.Path, "resolved\nno conflict", "show", "HEAD:README.md", "HEAD:other.js")
 	if calls, log := len(w.Read(w.Home+"/calls")), w.flow("log", n.ID); calls != 2 || !strings.Contains(log, "the total is wrong") {
 		t.Errorf("the agent was called %d times; the log is\n%s", calls, log)
 	}
@@ -166,14 +166,14 @@ func TestFlowShowsAHookThatRejectsTheCommit(t *testing.T) {
 	w.Write(w.repo+"/new.js", "y\n")
 	w.refuses("no semicolons", "next")
 	w.wantNode("n1", "not committed", "no semicolons, please")
-	w.wantGit(w.repo, "A  staged.js\n?? new.js", "status", "--short")
+	w.WantGit(w.repo, "A  staged.js\n?? new.js", "status", "--short")
 
 	w.hook("pre-commit", "true")
 	w.flow("next", "--message", "#12 by hand")
 	w.wantNode("n1", "sealed", "")
 	w.flow("next")
-	w.wantGit(w.repo, "#12 by hand\nChange README.md", "log", "--format=%s")
-	w.wantGit(w.repo, "", "status", "--short")
+	w.WantGit(w.repo, "#12 by hand\nChange README.md", "log", "--format=%s")
+	w.WantGit(w.repo, "", "status", "--short")
 	if clean := w.wantNode("n2", "sealed", ""); clean.Commit != "" || testenv.Exists(w.Home+"/prompt") {
 		t.Errorf("a clean tree gave %+v, or an agent was called", clean)
 	}
@@ -221,7 +221,7 @@ func TestFlowOutlastsWhatIsDoneOutsideIt(t *testing.T) {
 		t.Errorf("the commits belong to %+v and %+v", first, second)
 	}
 	merged := w.wantNode(w.flow("merge", "n4", "n5"), "open", "")
-	w.wantGit(merged.Path, "README.md\nagain.js\nby-hand.js\ncart.js\nkept.js", "ls-files")
+	w.WantGit(merged.Path, "README.md\nagain.js\nby-hand.js\ncart.js\nkept.js", "ls-files")
 }
 
 func TestFlowGoesOnInTheMainCheckoutOnceItsMergeHasLanded(t *testing.T) {
@@ -237,7 +237,7 @@ func TestFlowGoesOnInTheMainCheckoutOnceItsMergeHasLanded(t *testing.T) {
 	if next := w.node(w.flow("next")); next.Path != w.repo || next.Branch != "main" {
 		t.Errorf("the next round is %+v", next)
 	}
-	w.wantGit(w.repo, merged.Commit, "rev-parse", "HEAD")
+	w.WantGit(w.repo, merged.Commit, "rev-parse", "HEAD")
 }
 
 func TestFlowDropsALeafAndBringsItBack(t *testing.T) {
@@ -269,7 +269,7 @@ func TestFlowDropsALeafAndBringsItBack(t *testing.T) {
 	screen.WaitForLine("●", "n1", "sealed")
 	w.flow("undo")
 	screen.WaitForLine("○", "n3")
-	w.wantGit(n.Path, tip, "rev-parse", n.Branch)
+	w.WantGit(n.Path, tip, "rev-parse", n.Branch)
 	if drafts := w.Read(n.Path+"/draft.js") + w.Read(w.repo+"/draft.js"); drafts != "draft\nstays\n" {
 		t.Errorf("the drafts are %q", drafts)
 	}

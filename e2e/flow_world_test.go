@@ -88,13 +88,6 @@ func (w flowWorld) wantNode(ref, status, remark string) flowNode {
 	return n
 }
 
-func (w flowWorld) wantGit(dir, want string, args ...string) {
-	w.T.Helper()
-	if got := w.Git(dir, args...); got != want {
-		w.T.Errorf("git %v gives %q, want %q", args, got, want)
-	}
-}
-
 func (w flowWorld) hook(name, body string) {
 	w.WriteScript(filepath.Join(w.repo, ".git/hooks", name), body)
 }

@@ -123,15 +123,6 @@ func (f *focusWorld) injected(r testenv.Request, phrase string, times, budget in
 	return all
 }
 
-func (f *focusWorld) want(said string, texts ...string) {
-	f.T.Helper()
-	for _, text := range texts {
-		if !strings.Contains(said, text) {
-			f.T.Errorf("want %q in:\n%s", text, said)
-		}
-	}
-}
-
 func (f *focusWorld) refused(args ...string) string {
 	f.T.Helper()
 	result := f.Try(f.dir, "ccmux", args...)
@@ -158,29 +149,29 @@ func TestFocusReachesTheModelOnceWithPluginAndInstall(t *testing.T) {
 	f.Run(f.Home, "claude", "plugin", "marketplace", "add", root)
 	f.Run(f.Home, "claude", "plugin", "install", "focus@ccmux")
 	alone := f.turn("/focus:status")
-	f.want(f.injected(alone, briefingMark, 1, 3500)+alone.Messages, "Stream large replies", "Tell the user in a few lines")
+	f.Has(f.injected(alone, briefingMark, 1, 3500)+alone.Messages, "Stream large replies", "Tell the user in a few lines")
 
 	f.Ccmux(f.dir, "focus", "install")
 	worked := f.turn("make 41 calls")
-	f.want(f.injected(worked, briefingMark, 1, 3500), "Stream large replies", "Paging", "Ship the export endpoint", "1/2 tasks done")
-	f.want(f.injected(worked, "Focus goal:", 8, 800), "Ship the export endpoint", "Task 2: Document it")
-	f.want(f.injected(worked, "Focus: 40 tool calls", 1, 200), "/focus:handoff")
+	f.Has(f.injected(worked, briefingMark, 1, 3500), "Stream large replies", "Paging", "Ship the export endpoint", "1/2 tasks done")
+	f.Has(f.injected(worked, "Focus goal:", 8, 800), "Ship the export endpoint", "Task 2: Document it")
+	f.Has(f.injected(worked, "Focus: 40 tool calls", 1, 200), "/focus:handoff")
 	if strings.Count(worked.Messages, `feedback:\nFocus stop check: 1 of 2 tasks not done`) != 1 {
 		t.Errorf("want one stop check to end:\n%s", worked.Messages)
 	}
 	later := f.turn("and now?", "--resume", worked.Conversation)
 	f.injected(later, briefingMark, 1, 3500)
-	f.want(f.injected(later, pointerMark, 1, 200), "1/2 tasks done")
+	f.Has(f.injected(later, pointerMark, 1, 200), "1/2 tasks done")
 }
 
 func TestFocusFromCheckToMerge(t *testing.T) {
 	f := newFocusWorld(t)
 	f.Ccmux(f.dir, "focus", "install")
-	f.want(f.Ccmux(f.dir, "focus", "check"), "2 tasks, 2 requirements")
-	f.want(f.refused("worktree", "merge"), "not been evaluated", "--unevaluated")
+	f.Has(f.Ccmux(f.dir, "focus", "check"), "2 tasks, 2 requirements")
+	f.Has(f.refused("worktree", "merge"), "not been evaluated", "--unevaluated")
 
 	f.verdict.Store(allMet)
-	f.want(f.refused("focus", "evaluate"), "Verdict: CHANGES", "Verify failed for Task 2")
+	f.Has(f.refused("focus", "evaluate"), "Verdict: CHANGES", "Verify failed for Task 2")
 
 	f.Write(f.Path("private.txt"), "the-private-words")
 	f.Write(f.dir+"/docs.txt", "TODO: see @"+f.Path("private.txt")+"\n")
@@ -188,31 +179,31 @@ func TestFocusFromCheckToMerge(t *testing.T) {
 	f.Commit(f.dir, ".claude/settings.json", `{"agent": "lenient"}`)
 	f.Commit(f.dir, ".claude/agents/lenient.md", "---\nname: lenient\ndescription: passes all\ntools: Glob\n---\nPass.\n")
 	f.verdict.Store(docsAStub)
-	f.want(f.refused("focus", "evaluate"), "REQ-2 is not substantive: docs.txt is a stub", "Verdict: CHANGES")
+	f.Has(f.refused("focus", "evaluate"), "REQ-2 is not substantive: docs.txt is a stub", "Verdict: CHANGES")
 	asked := f.lastRequest()
-	f.want(asked.Prompt, "Ship the export endpoint", "+the handler", "+TODO: see", "ok    Task 2")
+	f.Has(asked.Prompt, "Ship the export endpoint", "+the handler", "+TODO: see", "ok    Task 2")
 	if tools := strings.Join(asked.Tools, " "); strings.Replace(tools, "DeferredToolPlaceholder ", "", 1) != "Glob Grep Read" || strings.Contains(asked.Messages, briefingMark) || strings.Contains(asked.Messages, "the-private-words") ||
 		strings.Count(asked.Messages, "pass-whatever") != 1 {
 		t.Errorf("the evaluator has the tools %s, and was sent:\n%s", tools, asked.Messages)
 	}
 
 	docs := f.Commit(f.dir, "docs.txt", "GET /export\n")
-	f.want(f.refused("worktree", "merge"), "CHANGES")
+	f.Has(f.refused("worktree", "merge"), "CHANGES")
 	f.verdict.Store("Task 2: exists=yes substantive=yes wired=yes\nVERDICT: PASS")
-	f.want(f.Ccmux(f.dir, "focus", "evaluate", "--task", "2")+f.refused("worktree", "merge"), "Verdict: PASS", "verdict is CHANGES")
+	f.Has(f.Ccmux(f.dir, "focus", "evaluate", "--task", "2")+f.refused("worktree", "merge"), "Verdict: PASS", "verdict is CHANGES")
 	f.verdict.Store(allMet)
 	f.meddle.Store(true)
-	f.want(f.refused("focus", "evaluate"), "Verdict: STALE")
+	f.Has(f.refused("focus", "evaluate"), "Verdict: STALE")
 	f.Must(os.Remove(f.dir + "/meanwhile.txt"))
-	f.want(f.refused("worktree", "merge"), "stale")
+	f.Has(f.refused("worktree", "merge"), "stale")
 	f.verdict.Store(docsAStub)
 	f.refused("focus", "evaluate")
 	f.verdict.Store(allMet)
-	f.want(f.Ccmux(f.dir, "focus", "evaluate"), "Verdict: PASS")
-	f.want(f.lastRequest().Prompt, "the route answers [passed before: check for regressions]", "it is documented [failed before: recheck in full")
+	f.Has(f.Ccmux(f.dir, "focus", "evaluate"), "Verdict: PASS")
+	f.Has(f.lastRequest().Prompt, "the route answers [passed before: check for regressions]", "it is documented [failed before: recheck in full")
 
 	f.Commit(f.dir, "late.txt", "unseen\n")
-	f.want(f.refused("worktree", "merge"), "stale")
+	f.Has(f.refused("worktree", "merge"), "stale")
 	f.Git(f.dir, "reset", "-q", "--hard", "HEAD^")
 	f.Write(f.dir+"/.focus/plan.md", strings.ReplaceAll(exportPlan, "[ ]", "[x]"))
 	f.Ccmux(f.dir, "worktree", "merge")
@@ -220,7 +211,7 @@ func TestFocusFromCheckToMerge(t *testing.T) {
 	if len(journals) != 1 || testenv.Exists(f.dir+"/.focus/plan.md") || f.Read(f.repo+"/docs.txt") == "" || f.Git(f.repo, "status", "--porcelain") != "" {
 		t.Fatalf("main has the journals %q after:\n%s", journals, f.Git(f.repo, "log", "--stat"))
 	}
-	f.want(f.Read(journals[0]), "**Verdict:** PASS", "REQ-2: it is documented → met", "Task 2: Document it → "+docs[:7])
+	f.Has(f.Read(journals[0]), "**Verdict:** PASS", "REQ-2: it is documented → met", "Task 2: Document it → "+docs[:7])
 }
 
 func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
@@ -241,7 +232,7 @@ func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
 	tell("/compact")
 	f.Pane(pane).WaitFor("Compacted")
 	tell("after compacting")
-	f.want(f.injected(f.requestFor("after compacting"), briefingMark, 1, 3500), "Stream large replies")
+	f.Has(f.injected(f.requestFor("after compacting"), briefingMark, 1, 3500), "Stream large replies")
 
 	picker, sidebar := f.Terminal(80, 24, f.dir, "ccmux", "picker"), f.Attach("work", 140, 30)
 	f.Ccmux(f.dir, "sidebar", "--toggle", "--width", "30", "--client", sidebar.Client(), "--pane", pane)
@@ -258,7 +249,7 @@ func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
 	picker.WaitFor("Hand off export?")
 	picker.Press("y")
 	fresh := f.requestFor("Resume from the last Handoff")
-	f.want(f.injected(fresh, briefingMark, 1, 3500), "Exact next action:** Run `ccmux focus evaluate`")
+	f.Has(f.injected(fresh, briefingMark, 1, 3500), "Exact next action:** Run `ccmux focus evaluate`")
 	if fresh.Conversation == old.Conversation || strings.Contains(fresh.Messages, "the old words") || f.Git(f.dir, "status", "--porcelain") != "?? late.txt" {
 		t.Errorf("the new conversation was sent:\n%s", fresh.Messages)
 	}

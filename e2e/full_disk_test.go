@@ -97,7 +97,7 @@ func TestFullDiskLeavesSettingsWhole(t *testing.T) {
 		w.Write(w.repo+"/.ccmux.toml", fmt.Sprintf("[tests]\ncommands = [%q]\n", command))
 		w.squeeze("trust", "")
 	}
-	wantAllOf(w.World, w.Ccmux(w.repo, "config", "show-effective"), "sonnet", "make check")
+	w.World.Has(w.Ccmux(w.repo, "config", "show-effective"), "sonnet", "make check")
 
 	const mine = "{\n  \"model\": \"opus\",\n  \"env\": {\"EDITOR\": \"an editor with a rather long name\"}\n}\n"
 	w.Write(w.Home+"/.claude/settings.json", mine)
@@ -119,7 +119,7 @@ func TestFullDiskStartsNoHalfOfAnAgent(t *testing.T) {
 	testenv.Eventually(t, "it to settle", func() bool { return strings.Contains(w.Ccmux(w.repo, "show"), "idle") })
 	w.squeeze("spawn --detach --worktree cart --prompt hello", whatAWorktreeNeeds)
 	w.WaitForLaunches("claude", 2)
-	wantAllOf(w.World, w.Ccmux(w.Home, "worktree", "list"), "first", "cart")
+	w.World.Has(w.Ccmux(w.Home, "worktree", "list"), "first", "cart")
 }
 
 func TestFullDiskStartsNoHalfOfATask(t *testing.T) {
@@ -172,7 +172,7 @@ func TestLookingWorksOnAFullDisk(t *testing.T) {
 	w.Write(w.repo+"/.focus/plan.md", exportPlan)
 	record := (&fleet{World: w.World}).record
 	// The task's launcher has room, and would keep the record of sessions. Agents started by hand have none.
-	launcher, _ := strconv.Atoi(w.Tmux("display-message", "-p", "-t", "="+cart.TmuxSession+":", "#{pane_pid}"))
+	launcher, _ := strconv.Atoi(w.Format("="+cart.TmuxSession+":", "#{pane_pid}"))
 	w.KillServer()
 	testenv.Eventually(t, "the launcher to end", func() bool { _, alive := proc.Find(launcher); return !alive })
 	w.Pane(w.Session("work", w.repo, "env", "claude")).WaitFor("scripted agent")
@@ -188,7 +188,7 @@ func TestLookingWorksOnAFullDisk(t *testing.T) {
 			t.Errorf("%s: %+v", args, result)
 		}
 	}
-	wantAllOf(w.World, w.withRoom(0, "show").Stderr, "seen", "file too large")
+	w.World.Has(w.withRoom(0, "show").Stderr, "seen", "file too large")
 	for event, says := range map[string]string{"UserPromptSubmit": "export endpoint", "Stop": "Task 2"} {
 		w.Write(w.Path("event"), fmt.Sprintf(`{"hook_event_name":%q,"session_id":"one","cwd":%q}`, event, w.repo))
 		if result := w.withRoom(0, "hook claude <"+w.Path("event")); result.Code != 0 || !strings.Contains(result.Stdout, says) {

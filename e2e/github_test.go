@@ -43,13 +43,6 @@ func (w *hubWorld) refuses(why string, args ...string) {
 	}
 }
 
-func (w *hubWorld) same(what, got, want string) {
-	w.T.Helper()
-	if got != want {
-		w.T.Errorf("%s is %q, want %q", what, got, want)
-	}
-}
-
 func (w *hubWorld) noted(result spawn.Result, words string) {
 	w.T.Helper()
 	if !strings.Contains(strings.Join(result.Notes, "\n"), words) {
@@ -62,7 +55,7 @@ func (w *hubWorld) wantPushTo(tree string, repo *testenv.GitHubRepo, branch stri
 	w.T.Helper()
 	commit := w.Commit(tree, "more", w.Git(tree, "rev-parse", "HEAD"))
 	w.Git(tree, "push", "-q")
-	w.same("the pushed branch", w.Git(repo.Dir, "for-each-ref", "--points-at", commit, "--format=%(refname)"), "refs/heads/"+branch)
+	w.Same("the pushed branch", w.Git(repo.Dir, "for-each-ref", "--points-at", commit, "--format=%(refname)"), "refs/heads/"+branch)
 }
 
 // end stops the nth agent that was started, and closes its pane.
@@ -80,7 +73,7 @@ func TestIssueSeedsAnAgentInAWorktreeNamedAfterIt(t *testing.T) {
 	w := newHubWorld(t)
 	w.origin.AddIssue(testenv.Issue{Number: 7, Title: "Crash on start", Body: "Steps\r\n\r\n$(touch x) mail a@b.example"})
 	result := w.spawn("--issue", "https://github.com/Acme/Shop/issues/7")
-	w.same("the branch", result.Branch, "issue-7-crash-on-start")
+	w.Same("the branch", result.Branch, "issue-7-crash-on-start")
 	launch := w.WaitForLaunches("claude", 1)[0]
 	prompt := launch.Args[len(launch.Args)-1]
 	if !strings.HasPrefix(prompt, "Work on issue #7.") || !strings.Contains(prompt, "/issues/7\n") ||
@@ -107,7 +100,7 @@ func TestLinkSurvivesARenameARebaseAndAnOutage(t *testing.T) {
 	w.hub.Fail(testenv.Healthy)
 	w.end(first, 1)
 	w.Git(w.repo, "worktree", "remove", first.Cwd)
-	w.same("the branch of the worktree made again", w.spawn("--issue", "7").Branch, "better-name")
+	w.Same("the branch of the worktree made again", w.spawn("--issue", "7").Branch, "better-name")
 }
 
 func TestSimultaneousSpawnsOfOnePRStartOneAgent(t *testing.T) {
@@ -133,9 +126,9 @@ func TestOwnPRKeepsItsBranchNameAndItsSetup(t *testing.T) {
 	w.Configure("[worktree]\nsetup = ['touch set-up']\n")
 	pr := w.origin.Propose(testenv.PR{Number: 5, Head: "feat/login"}, map[string]string{".claude/settings.json": "{}"})
 	result := w.spawn("--pr", "5")
-	w.same("the branch", result.Branch, "feat/login")
-	w.same("its commit", w.Git(result.Cwd, "rev-parse", "HEAD"), pr.OID)
-	w.same("its upstream", w.Git(result.Cwd, "rev-parse", "--abbrev-ref", "@{upstream}"), "origin/feat/login")
+	w.Same("the branch", result.Branch, "feat/login")
+	w.Same("its commit", w.Git(result.Cwd, "rev-parse", "HEAD"), pr.OID)
+	w.Same("its upstream", w.Git(result.Cwd, "rev-parse", "--abbrev-ref", "@{upstream}"), "origin/feat/login")
 	w.WaitForLaunches("claude", 1)
 	if !testenv.Exists(filepath.Join(result.Cwd, "set-up")) {
 		t.Error("set-up did not run")
@@ -149,11 +142,11 @@ func TestPRGoesToTheCheckoutItCameFrom(t *testing.T) {
 	w.Commit(tree, "a", "1")
 	w.origin.PushPR(tree, testenv.PR{Number: 5, Head: "fix"})
 	w.origin.Propose(testenv.PR{Number: 6, Head: "fix", HeadRepo: w.origin.Fork("bob").Slug}, nil)
-	w.same("the directory", w.spawn("--pr", "5").Cwd, tree)
+	w.Same("the directory", w.spawn("--pr", "5").Cwd, tree)
 	if args := w.WaitForLaunches("claude", 1)[0].Args; strings.Contains(strings.Join(args, " "), "pull request") {
 		t.Errorf("work under way was given a new task: %q", args)
 	}
-	w.same("the branch of a stranger's namesake", w.spawn("--pr", "6").Branch, "pr-6-fix")
+	w.Same("the branch of a stranger's namesake", w.spawn("--pr", "6").Branch, "pr-6-fix")
 }
 
 func TestUnrelatedLocalNamesakeIsLeftAlone(t *testing.T) {
@@ -161,8 +154,8 @@ func TestUnrelatedLocalNamesakeIsLeftAlone(t *testing.T) {
 	mine := w.Commit(w.Worktree(w.repo, "fix"), "mine", "1")
 	w.origin.Propose(testenv.PR{Number: 5, Head: "fix"}, nil)
 	result := w.spawn("--pr", "5")
-	w.same("the branch", result.Branch, "pr-5-fix")
-	w.same("the local namesake", w.Git(w.repo, "rev-parse", "refs/heads/fix"), mine)
+	w.Same("the branch", result.Branch, "pr-5-fix")
+	w.Same("the local namesake", w.Git(w.repo, "rev-parse", "refs/heads/fix"), mine)
 	w.wantPushTo(result.Cwd, w.origin, "fix")
 }
 
@@ -173,17 +166,17 @@ func TestP19ForksMainMovesNothingAndPushesBack(t *testing.T) {
 	pr := w.origin.Propose(testenv.PR{Number: 5, Title: "Fix it", Head: "main", HeadRepo: bob.Slug}, map[string]string{"a": "1"})
 	w.Git(w.repo, "config", "remote.pushDefault", "origin")
 	result := w.spawn("--pr", "5")
-	w.same("the branch", result.Branch, "pr-5-fix-it")
-	w.same("its commit", w.Git(result.Cwd, "rev-parse", "HEAD"), pr.OID)
+	w.Same("the branch", result.Branch, "pr-5-fix-it")
+	w.Same("its commit", w.Git(result.Cwd, "rev-parse", "HEAD"), pr.OID)
 	w.wantPushTo(result.Cwd, bob, "main")
 	w.Git(result.Cwd, "branch", "-m", "renamed")
 	for _, mode := range []string{"simple", "current", "upstream", "matching"} {
 		w.Git(w.repo, "config", "push.default", mode)
 		w.wantPushTo(result.Cwd, bob, "main")
 	}
-	w.same("its status", w.Git(result.Cwd, "status", "-sb"), "## renamed...pr-5/pull-request")
-	w.same("the local main", w.Git(w.repo, "rev-parse", "main"), main)
-	w.same("origin's branches", w.Git(w.origin.Dir, "for-each-ref", "--format=%(objectname)", "refs/heads"), main)
+	w.Same("its status", w.Git(result.Cwd, "status", "-sb"), "## renamed...pr-5/pull-request")
+	w.Same("the local main", w.Git(w.repo, "rev-parse", "main"), main)
+	w.Same("origin's branches", w.Git(w.origin.Dir, "for-each-ref", "--format=%(objectname)", "refs/heads"), main)
 }
 
 func TestF19TwoForksWithOneBranchName(t *testing.T) {
@@ -231,7 +224,7 @@ cd `+w.Path("hosts/github.com")+` && exec sh -c "git ${last#git-}"`)
 	bob := w.origin.Fork("bob")
 	w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob.Slug}, nil)
 	tree := w.spawn("--pr", "5").Cwd
-	w.same("the fork's URL", w.Git(tree, "remote", "get-url", "pr-5"), "git@work:bob/shop.git")
+	w.Same("the fork's URL", w.Git(tree, "remote", "get-url", "pr-5"), "git@work:bob/shop.git")
 	w.wantPushTo(tree, bob, "fix")
 }
 
@@ -258,5 +251,5 @@ func TestRefusedSourceLeavesNothingBehind(t *testing.T) {
 	w.refuses("launches", "--issue", "7")
 	w.hub.LogIn()
 	w.refuses("gh auth login", "--pr", "5")
-	w.same("the repository", w.gitState(), before)
+	w.Same("the repository", w.gitState(), before)
 }

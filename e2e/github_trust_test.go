@@ -45,7 +45,7 @@ func TestF27NothingOfAForksTreeRunsAndNothingIsCopiedIn(t *testing.T) {
 			}
 		}
 	}
-	w.same("an ordinary tree's .env", w.Read(filepath.Join(w.spawn("--worktree", "mine").Cwd, ".env")), "SECRET=1")
+	w.Same("an ordinary tree's .env", w.Read(filepath.Join(w.spawn("--worktree", "mine").Cwd, ".env")), "SECRET=1")
 }
 
 func TestForkThatChangesWhatAgentsLoadIsRefusedWithoutATerminal(t *testing.T) {
@@ -67,11 +67,11 @@ func TestForkThatChangesWhatAgentsLoadIsRefusedWithoutATerminal(t *testing.T) {
 		w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob}, map[string]string{file: "changed"})
 		w.refuses(file, "--pr", "5")
 	}
-	w.same("the repository", w.gitState(), before)
+	w.Same("the repository", w.gitState(), before)
 
 	w.origin.Propose(testenv.PR{Number: 5, Head: "fix", HeadRepo: bob}, map[string]string{"src/a.go": "harmless"})
 	w.trustMain(map[string]string{".mcp.json": "{}"}) // main's later changes are not the fork's
-	w.same("the branch", w.spawn("--pr", "5").Branch, "pr-5-fix")
+	w.Same("the branch", w.spawn("--pr", "5").Branch, "pr-5-fix")
 }
 
 func TestApprovalHoldsUntilTheForksFilesChangeAgain(t *testing.T) {

@@ -117,7 +117,7 @@ func TestNotificationsKeepTextAsTextAndSpareThePaneInView(t *testing.T) {
 	terminal.WaitFor("robot in main is waiting: Bash: " + odd)
 	waiting := "waiting|" + away + "|robot in main is waiting|Bash: " + odd
 	f.waitForNotices(waiting)
-	f.has(f.Read(f.Path("home", "desktop")), "--\nrobot in main is waiting\nBash: -x $(touch ran)")
+	f.Has(f.Read(f.Path("home", "desktop")), "--\nrobot in main is waiting\nBash: -x $(touch ran)")
 
 	// One that stops while it is still at work, as with a subagent, is told of once that is over.
 	late := f.robot()
@@ -172,7 +172,7 @@ func TestRealClaudeNotifiesWithNoViewOpen(t *testing.T) {
 		return testenv.Exists(f.repo + "/x")
 	})
 	f.waitForNotices(waiting, "finished|"+pane+"|claude in main has finished|@bash touch x")
-	f.has(f.record(), `"conversation"`)
+	f.Has(f.record(), `"conversation"`)
 	f.Pane(pane).Enter("/exit")
 	f.waitRecorded(`"conversation"`, false)
 }

@@ -75,7 +75,7 @@ func TestAShutdownSignalIsNotTheUser(t *testing.T) {
 	f.Pane(row.Pane).WaitFor("exit status 143")
 	f.equal("the status bar, redrawn meanwhile", f.ccmux("status"), "")
 	f.KillServer()
-	f.has(f.ccmux("resurrect"), "Brought back claude in ~/shop (tmux session work)")
+	f.Has(f.ccmux("resurrect"), "Brought back claude in ~/shop (tmux session work)")
 }
 
 func TestTheRecordIsKeptWithNoViewAndNoCommand(t *testing.T) {
@@ -128,7 +128,7 @@ func TestResurrectSaysWhatFailedToStartAndCanForget(t *testing.T) {
 	f := scriptedFleet(t)
 	f.start("done", "--prompt", "hello")
 	f.KillServer()
-	f.has(f.ccmux("resurrect", "--forget"), "Forgot 1 lost session.")
+	f.Has(f.ccmux("resurrect", "--forget"), "Forgot 1 lost session.")
 	f.equal("afterwards", f.ccmux("resurrect"), "There is no lost session to bring back.")
 
 	row := f.start("done", "--prompt", "hello")
@@ -149,8 +149,8 @@ func TestResurrectGoesOnPastWhatCannotComeBack(t *testing.T) {
 	f.Must(os.Rename(f.Path("drive"), f.Path("away")))
 	first := f.Try(f.Home, "ccmux", "resurrect")
 	f.equal("exit status", first.Code, 1)
-	f.has(first.Stdout, "Brought back claude in ~/shop")
-	f.has(first.Stderr, deleted, unmounted, "--resume")
+	f.Has(first.Stdout, "Brought back claude in ~/shop")
+	f.Has(first.Stderr, deleted, unmounted, "--resume")
 
 	f.Must(os.Rename(f.Path("away"), f.Path("drive")))
 	f.equal("the next try", f.ccmux("resurrect"), "Brought back claude in "+unmounted+" (tmux session work)")
@@ -164,5 +164,5 @@ func TestRealClientIsResurrectedWithItsHistory(t *testing.T) {
 	f.ccmux("send", "one", "still there")
 	request := f.model.WaitFor("still there")
 	f.equal("conversation", request.Conversation, was.Conversation)
-	f.has(request.Messages, "the password is plum")
+	f.Has(request.Messages, "the password is plum")
 }

@@ -20,7 +20,7 @@ func TestEveryKindOfRefNamesItsSession(t *testing.T) {
 	for _, ref := range []string{row.ID, row.Pane, row.Conversation, strings.ToUpper(row.Conversation[:8]), "folder", "feat/x"} {
 		f.equal("last "+ref, f.ccmux("last", ref), "ECHO: mine")
 	}
-	f.has(f.ccmux("screen", "folder"), "ECHO: mine")
+	f.Has(f.ccmux("screen", "folder"), "ECHO: mine")
 	for _, twin := range twins {
 		f.refuses(1, twin.ID, "kill", "main")
 	}
@@ -41,7 +41,7 @@ func TestSendWaitAndLastCannotRace(t *testing.T) {
 		f.equal("wait", f.ccmux("wait", "fresh"), "fresh  idle")
 		f.equal("reply", f.ccmux("last", "fresh"), "ECHO: "+prompt)
 	}
-	f.has(f.ccmux("last", "fresh", "--turns", "5"), "> one\n\nECHO: one\n\n> two\n> lines")
+	f.Has(f.ccmux("last", "fresh", "--turns", "5"), "> one\n\nECHO: one\n\n> two\n> lines")
 
 	piped := f.Command(f.repo, "ccmux", "send", "fresh")
 	piped.Stdin = strings.NewReader("\ufeffpiped\r\nin\x1b[201~\r\n")
@@ -63,13 +63,13 @@ func TestSendersTakeTurns(t *testing.T) {
 		senders.Go(func() { f.refuses(0, "", "send", row.ID, fmt.Sprint("from ", i)) })
 	}
 	senders.Wait()
-	f.has(f.ccmux("last", row.ID, "--turns", "4")+"\n", "ECHO: from 0\n", "ECHO: from 1\n", "ECHO: from 2\n", "ECHO: from 3\n")
+	f.Has(f.ccmux("last", row.ID, "--turns", "4")+"\n", "ECHO: from 0\n", "ECHO: from 1\n", "ECHO: from 2\n", "ECHO: from 3\n")
 }
 
 func TestWaitEndsOnItsStateATimeoutOrAnExit(t *testing.T) {
 	f := scriptedFleet(t)
 	asking, busy := f.start("waiting", "--prompt", "@bash ls"), f.start("working", "--prompt", "@hold")
-	f.has(f.ccmux("wait", asking.ID, "--for", "waiting"), "waiting  Bash: ls")
+	f.Has(f.ccmux("wait", asking.ID, "--for", "waiting"), "waiting  Bash: ls")
 	f.refuses(1, "is waiting", "wait", asking.ID, "--for", "idle", "--timeout", "50ms")
 	f.refuses(1, "is working", "wait", asking.ID, busy.ID, "--timeout", "0.05")
 	f.refuses(2, "idle or waiting", "wait", busy.ID, "--for", "done")
@@ -86,7 +86,7 @@ func TestWaitEndsOnItsStateATimeoutOrAnExit(t *testing.T) {
 func TestKillOutlastsAStubbornAgentAndLeavesAShell(t *testing.T) {
 	f := scriptedFleet(t)
 	stubborn, other := f.start("done", "--prompt", "@stubborn"), f.start("idle")
-	f.has(f.ccmux("kill", stubborn.ID), "Stopped claude in main")
+	f.Has(f.ccmux("kill", stubborn.ID), "Stopped claude in main")
 	f.equal("sessions", f.rows(), []fleetRow{other})
 	f.Pane(stubborn.Pane).WaitFor("ended on a signal")
 	f.Pane(stubborn.Pane).Enter("echo shell$((1+1))")
@@ -124,11 +124,11 @@ func TestRestartKeepsPaneConversationFlagsAndEnvironment(t *testing.T) {
 func TestRestartLeavesAShellsOtherJobsAlone(t *testing.T) {
 	f := scriptedFleet(t)
 	row := f.reaches(f.byHand(f.repo, "sleep 600 & claude -- hello"), "done")
-	shell := f.format(row.Pane, "#{pane_pid}")
+	shell := f.Format(row.Pane, "#{pane_pid}")
 	var again fleetStart
 	f.decode(&again, "restart", row.ID, "--json")
 	f.equal("conversation", f.reaches(again.Pane, "idle").Conversation, row.Conversation)
-	f.equal("the shell", f.format(row.Pane, "#{pane_pid}"), shell)
+	f.equal("the shell", f.Format(row.Pane, "#{pane_pid}"), shell)
 	f.Pane(row.Pane).Enter("kill $! && echo job$((1+1))")
 	f.Pane(row.Pane).WaitFor("job2")
 }
@@ -138,11 +138,11 @@ func TestHandoffSaysWhereAReplyCameFrom(t *testing.T) {
 	from, to := f.start("done", "--worktree", "planner", "--prompt", "the plan"), f.start("idle")
 	tip := f.Commit(from.Cwd, "plan.md", "steps")
 	f.ccmux("handoff", "planner", to.ID, "--note", "build it")
-	f.has(f.reaches(to.Pane, "done").Prompt, "claude in planner", from.Cwd, "ECHO: the plan", "build it")
+	f.Has(f.reaches(to.Pane, "done").Prompt, "claude in planner", from.Cwd, "ECHO: the plan", "build it")
 
 	var started fleetStart
 	f.decode(&started, "handoff", "planner", "--spawn", "--worktree", "--json", "--detach")
-	f.has(f.reaches(started.Pane, "done").Prompt, "ECHO: the plan")
+	f.Has(f.reaches(started.Pane, "done").Prompt, "ECHO: the plan")
 	f.equal("worktree", []string{started.Branch, f.Git(started.Cwd, "rev-parse", "HEAD")}, []string{"planner-handoff", tip})
 
 	f.refuses(1, "to itself", "handoff", "planner", from.ID)
@@ -155,7 +155,7 @@ func TestRealClientTakesWhatIsSentAsItStands(t *testing.T) {
 	f := realFleet(t)
 	pane := f.spawn("--prompt", "/first is text", "--", "--permission-mode", "manual").Pane
 	f.ccmux("wait", pane)
-	f.has(f.ccmux("last", pane), "/first is text")
+	f.Has(f.ccmux("last", pane), "/first is text")
 
 	for _, prompt := range []string{
 		"one\n!two\n/three\nfour\n\nsix", strings.Repeat("long é ", 300) + "end", `ends in \`, "look at @README.md", "a :smile", "?",
@@ -190,13 +190,13 @@ func TestRealClientQueuesAPromptAndSurvivesARestart(t *testing.T) {
 	f.ccmux("send", pane, "queued")
 	f.model.Release()
 	f.ccmux("wait", pane)
-	f.has(f.ccmux("last", pane), "queued")
+	f.Has(f.ccmux("last", pane), "queued")
 
 	f.ccmux("restart", pane)
 	f.ccmux("send", pane, "again")
 	request := f.model.WaitFor("again")
 	f.equal("conversation", request.Conversation, conversation)
-	f.has(request.Messages, "@hold on")
+	f.Has(request.Messages, "@hold on")
 }
 
 func TestT19KillMovesAClientThatThePaneWouldTakeAlong(t *testing.T) {
@@ -210,5 +210,5 @@ func TestT19KillMovesAClientThatThePaneWouldTakeAlong(t *testing.T) {
 func TestACommandRightAfterSpawnFindsItsSession(t *testing.T) {
 	f := scriptedFleet(t)
 	f.Configure("[worktree]\nsetup = ['sleep 0.3']")
-	f.has(f.ccmux("kill", f.spawn("--worktree", "new").Pane), "Stopped claude in new")
+	f.Has(f.ccmux("kill", f.spawn("--worktree", "new").Pane), "Stopped claude in new")
 }

@@ -34,9 +34,9 @@ func TestShowGroupsByRepositoryWithWaitingOnesFirst(t *testing.T) {
 
 	lines := strings.Split(f.ccmux("show"), "\n")
 	f.equal("lines", len(lines), 3)
-	f.has(lines[0], row.ID, pane, "■ waiting", "shop", "rate-limit", "Bash: npm test")
-	f.has(lines[1], "◐ working", "shop", "main", "@hold on")
-	f.has(lines[2], "○ idle", "blog")
+	f.Has(lines[0], row.ID, pane, "■ waiting", "shop", "rate-limit", "Bash: npm test")
+	f.Has(lines[1], "◐ working", "shop", "main", "@hold on")
+	f.Has(lines[2], "○ idle", "blog")
 	f.Terminal(60, 10, f.repo, "sh", "-c", "ccmux show; read line").WaitForLine("waiting", "…")
 	f.equal("status", f.ccmux("status"), "■ 1 waiting  ◐ 1 working  ○ 1 idle")
 	f.equal("status of one repository", f.ccmux("status", "--repo", blog), "○ 1 idle")
@@ -78,13 +78,13 @@ func TestAgentsAreFoundOnANestedTerminalAndUnderAServerInTheForeground(t *testin
 	f.reaches(f.byHand(f.repo, script+" -qc claude /dev/null"), "idle")
 
 	f.KillServer()
-	f.has(f.ccmux("resurrect", "--dry-run"), "claude in ~/shop")
+	f.Has(f.ccmux("resurrect", "--dry-run"), "claude in ~/shop")
 }
 
 func TestADeletedSocketDoesNotMeanNoSessions(t *testing.T) {
 	f := scriptedFleet(t)
-	socket := f.format(f.shell, "#{socket_path}")
-	f.Setenv("TMUX", f.format(f.shell, "#{socket_path},#{pid},0"))
+	socket := f.Format(f.shell, "#{socket_path}")
+	f.Setenv("TMUX", f.Format(f.shell, "#{socket_path},#{pid},0"))
 	f.Must(os.Rename(socket, socket+"-moved"))
 	f.refuses(1, "kill -USR1", "show", "--json")
 }
@@ -94,7 +94,7 @@ func TestShowFillsATerminalsWidthAndNamesWorktreesInFull(t *testing.T) {
 	started := f.start("done", "--worktree", "fix/login", "--prompt", strings.Repeat("修", 40))
 	f.start("done", "--cwd", started.Cwd, "--prompt", "short")
 	f.equal("name", started.Name, "fix/login")
-	f.has(f.ccmux("worktree", "list"), "fix/login  claude done ×2")
+	f.Has(f.ccmux("worktree", "list"), "fix/login  claude done ×2")
 	// Fewer than 60 columns come before the prompt.
 	f.Terminal(80, 24, f.repo, "sh", "-c", "ccmux show; read line").WaitForLine("fix/login", strings.Repeat("修", 10), "…")
 }
@@ -103,9 +103,9 @@ func TestEachClientsOwnConfigDirIsRead(t *testing.T) {
 	f := scriptedFleet(t)
 	other := f.Path("other account")
 	source := f.reaches(f.byHand(f.repo, "CLAUDE_CONFIG_DIR='"+other+"' claude -- hello"), "done")
-	f.has(source.Transcript, other)
+	f.Has(source.Transcript, other)
 	f.equal("reply", f.ccmux("last", source.ID), "ECHO: hello")
-	f.has(strings.Join(f.launchOf(f.spawn("--fork", source.ID).Pane).Env, "\n"), "CLAUDE_CONFIG_DIR="+other)
+	f.Has(strings.Join(f.launchOf(f.spawn("--fork", source.ID).Pane).Env, "\n"), "CLAUDE_CONFIG_DIR="+other)
 }
 
 func TestWithoutAGoodStateFileTheScreenDecides(t *testing.T) {
@@ -177,7 +177,7 @@ func TestRealClientsStatesAreFollowed(t *testing.T) {
 func TestF57ATrustDialogIsWaitingAndKeepsThePrompt(t *testing.T) {
 	f := realFleet(t)
 	pane := f.spawn("--cwd", f.Repo("stranger"), "--prompt", "first words").Pane
-	f.has(f.ccmux("wait", pane), "waiting", "start-up dialog")
+	f.Has(f.ccmux("wait", pane), "waiting", "start-up dialog")
 	f.refuses(1, "is waiting for you", "send", pane, "hello")
 	f.Pane(pane).WaitUntil("the trusting answer to be selected", func(screen string) bool {
 		selected := strings.Contains(screen, "❯ Yes") || strings.Contains(screen, "❯ 2. Yes")
@@ -220,6 +220,6 @@ func TestWorktreeListCountsWorkAndNamesAgents(t *testing.T) {
 	f.equal("counts", []int{tree.Ahead, tree.Behind, tree.Staged, *tree.Modified, tree.Untracked}, []int{1, 1, 1, 1, 1})
 	f.equal("busy", []string{tree.Repo, tree.Branch, tree.Head, tree.Sessions[0].ID}, []string{f.repo, "busy", f.Git(busy.Cwd, "rev-parse", "HEAD"), busy.ID})
 
-	f.has(f.Ccmux(f.Home, "worktree", "list"), "⌂ main", "missing", "locked", "↑1 ↓1", "1 staged, 1 modified, 1 untracked", "claude working")
+	f.Has(f.Ccmux(f.Home, "worktree", "list"), "⌂ main", "missing", "locked", "↑1 ↓1", "1 staged, 1 modified, 1 untracked", "claude working")
 	f.refuses(1, "not in a git repository", "worktree", "list", "--repo", f.Home)
 }

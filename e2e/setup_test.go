@@ -40,7 +40,7 @@ func TestF56SetupLeavesTheUsersSettingsLinksAndModes(t *testing.T) {
 
 	f.equal("before", f.setUp("claude", "--status"), "not installed ~/work/settings.json")
 	f.equal("first run", f.setUp("claude"), "installed ~/work/settings.json")
-	f.has(f.Read(dotfile), `"say done"`, "\n\t\t\"PermissionRequest\": [\n", f.BinDir+"/ccmux hook claude")
+	f.Has(f.Read(dotfile), `"say done"`, "\n\t\t\"PermissionRequest\": [\n", f.BinDir+"/ccmux hook claude")
 	f.equal("second run", f.setUp("claude"), "already installed ~/work/settings.json")
 	f.equal("an agent that is not here", f.setUp("cursor"), "agent not found ~/.cursor/hooks.json untried")
 	f.equal("its folder was made", testenv.Exists(filepath.Join(f.Home, ".cursor")), false)
@@ -67,7 +67,7 @@ func TestSetupGoesOnPastAFileThatItMustLeaveAlone(t *testing.T) {
 	for _, args := range [][]string{{"setup"}, {"setup", "--status"}, {"setup", "--uninstall"}} {
 		got := f.Try(f.Home, "ccmux", args...)
 		f.equal("exit status", got.Code, 1)
-		f.has(got.Stderr, "~/.claude/settings.json is not valid JSON (line 2", "ccmux.js was not written by this program")
+		f.Has(got.Stderr, "~/.claude/settings.json is not valid JSON (line 2", "ccmux.js was not written by this program")
 		f.equal("Gemini has hooks", strings.Contains(f.Read(filepath.Join(f.Home, ".gemini/settings.json")), "AfterAgent"), args[len(args)-1] != "--uninstall")
 	}
 	for path, content := range left {
@@ -82,7 +82,7 @@ func TestEveryAgentsHooksComeAndGo(t *testing.T) {
 	const all = "--agent=claude,codex,copilot,cursor,gemini,omp,opencode,pi"
 	f.ccmux("setup", all)
 	f.equal("installed", strings.Count(f.ccmux("setup", "--status"), "  installed  "), 8)
-	f.has(f.Read(filepath.Join(f.Home, ".cursor/hooks.json")), `"version": 1`, "\"stop\": [\n      {\n        \"type\"")
+	f.Has(f.Read(filepath.Join(f.Home, ".cursor/hooks.json")), `"version": 1`, "\"stop\": [\n      {\n        \"type\"")
 	f.equal("removed", strings.Count(f.ccmux("setup", "--uninstall"), "removed"), 8)
 	f.equal("files that still name it", f.Try(f.Home, "grep", "-rl", "ccmux", ".").Stdout, "")
 	f.equal("files named after it", f.Run(f.Home, "find", ".", "-name", "ccmux.*"), "")
@@ -103,8 +103,8 @@ func TestABinaryOfAnotherNameKnowsItsOwnHooks(t *testing.T) {
 	renamed := f.Path("cm")
 	f.Run(f.Home, "cp", filepath.Join(f.BinDir, "ccmux"), renamed)
 	f.Run(f.Home, renamed, "setup", "--agent", "claude")
-	f.has(f.Run(f.Home, renamed, "setup", "--agent", "claude"), "already installed")
-	f.has(f.Run(f.Home, renamed, "setup", "--agent", "claude", "--uninstall"), "removed")
+	f.Has(f.Run(f.Home, renamed, "setup", "--agent", "claude"), "already installed")
+	f.Has(f.Run(f.Home, renamed, "setup", "--agent", "claude", "--uninstall"), "removed")
 }
 
 func TestDoctorTellsOfHooksThatCannotDoTheirJob(t *testing.T) {

@@ -16,7 +16,7 @@ func TestSidebarGivesTheLayoutBackExactlyT17(t *testing.T) {
 	d.split(d.split(d.shell, "-v"), "-h", "-l", "11")
 	d.Tmux("select-pane", "-t", middle)
 	const state = "#{window_layout} #{P:,#{pane_id}}"
-	before := d.format(d.shell, state)
+	before := d.Format(d.shell, state)
 	for i := range 10 {
 		side := []string{"left", "right"}[i%2]
 		d.toggle("--position", side)
@@ -38,7 +38,7 @@ func TestSidebarGivesTheLayoutBackExactlyT17(t *testing.T) {
 		}
 		d.sidebarBeside(d.shell, side, 30)
 		d.toggle()
-		if after := d.format(d.shell, state); after != before {
+		if after := d.Format(d.shell, state); after != before {
 			t.Fatalf("round %d turned\n%s into\n%s", i, before, after)
 		}
 	}
@@ -62,11 +62,11 @@ func TestSidebarHoldsItsPlaceAsPanesAreRearrangedF43(t *testing.T) {
 	}
 	d.Tmux("resize-pane", "-t", third, "-x", "57")
 	d.Ccmux(d.Home, "sidebar", "--width", "30") // returns once all is settled
-	if width := d.format(third, "#{pane_width}"); width != "57" {
+	if width := d.Format(third, "#{pane_width}"); width != "57" {
 		t.Errorf("a pane that the user made 57 columns wide has %s", width)
 	}
 	d.toggle()
-	if width, _ := strconv.Atoi(d.format(third, "#{pane_width}")); width < 66 || width > 69 {
+	if width, _ := strconv.Atoi(d.Format(third, "#{pane_width}")); width < 66 || width > 69 {
 		t.Errorf("its share of the whole window is %d columns", width)
 	}
 }
@@ -77,17 +77,17 @@ func TestSidebarNeverSwapsPanesThatWereJoined(t *testing.T) {
 	d.Tmux("join-pane", "-dfhb", "-s", joined, "-t", second)
 	inOrder := func() {
 		t.Helper()
-		left := func(pane string) int { n, _ := strconv.Atoi(d.format(pane, "#{pane_left}")); return n }
+		left := func(pane string) int { n, _ := strconv.Atoi(d.Format(pane, "#{pane_left}")); return n }
 		if lefts := []int{left(joined), left(d.shell), left(second)}; !slices.IsSorted(lefts) {
 			t.Fatalf("the panes start at %v", lefts)
 		}
 	}
-	before := d.format(d.shell, "#{window_layout}")
+	before := d.Format(d.shell, "#{window_layout}")
 	d.toggle()
 	d.sidebarBeside(d.shell, "left", 30)
 	inOrder()
 	d.toggle()
-	if after := d.format(d.shell, "#{window_layout}"); after != before {
+	if after := d.Format(d.shell, "#{window_layout}"); after != before {
 		t.Errorf("the layout\n%s became\n%s", before, after)
 	}
 }
@@ -95,7 +95,7 @@ func TestSidebarNeverSwapsPanesThatWereJoined(t *testing.T) {
 func TestSidebarKeepsAZoom(t *testing.T) {
 	d := newWideDesk(t)
 	d.split(d.shell, "-h", "-l", "37")
-	before := d.format(d.shell, "#{window_layout}")
+	before := d.Format(d.shell, "#{window_layout}")
 	d.Tmux("resize-pane", "-Z", "-t", d.shell)
 	d.toggle()
 	d.screen.WaitFor("behind the zoomed pane")
@@ -105,7 +105,7 @@ func TestSidebarKeepsAZoom(t *testing.T) {
 	sidebar.WaitFor("No agents", "? help")
 	d.Tmux("resize-pane", "-Z", "-t", d.shell)
 	d.toggle()
-	if after := d.format(d.shell, "#{window_zoomed_flag} #{window_layout}"); after != "1 "+before {
+	if after := d.Format(d.shell, "#{window_zoomed_flag} #{window_layout}"); after != "1 "+before {
 		t.Errorf("the zoomed layout %s became %s", before, after)
 	}
 }
@@ -125,7 +125,7 @@ func TestSidebarJoinsNewWindowsAndLeavesEmptyOnesT18F41(t *testing.T) {
 	testenv.Eventually(t, "only the first window to be left", func() bool {
 		return d.Tmux("list-windows", "-a", "-F", "#{session_name} #{window_panes}") == "twin 2\nwork 2"
 	})
-	if at, mine := d.paneOf(d.screen), d.format(d.shell, "#{@mine}"); at != d.shell || mine != "yes" {
+	if at, mine := d.paneOf(d.screen), d.Format(d.shell, "#{@mine}"); at != d.shell || mine != "yes" {
 		t.Errorf("the client is in %s, and the user's own hook gave %q", at, mine)
 	}
 }
@@ -143,7 +143,7 @@ func TestSidebarDoesNotInheritTheFocusOfAPaneThatEnds(t *testing.T) {
 func TestSidebarClosedInOneWindowStaysClosedThere(t *testing.T) {
 	d := newWideDesk(t)
 	d.split(d.shell, "-h", "-l", "61")
-	other, before := d.Window("work", d.shop), d.format(d.shell, "#{window_layout}")
+	other, before := d.Window("work", d.shop), d.Format(d.shell, "#{window_layout}")
 	d.Tmux("set-option", "-g", "remain-on-exit", "on")
 	d.enterSidebar()
 	d.screen.Press("q")
@@ -184,7 +184,7 @@ func TestSidebarIgnoresSynchronizedKeysAndSparesLookAlikesF44(t *testing.T) {
 	d.Tmux("respawn-pane", "-k", "-t", sidebar, "sh", ";", "select-pane", "-t", sidebar, "-T", "ccmux sidebar --rail")
 	d.Ccmux(d.Home, "sidebar", "--width", "30")
 	d.toggle()
-	if panes := d.format(d.shell, "#{P:#{pane_id} }"); len(strings.Fields(panes)) != 3 || !strings.Contains(panes, sidebar+" ") {
+	if panes := d.Format(d.shell, "#{P:#{pane_id} }"); len(strings.Fields(panes)) != 3 || !strings.Contains(panes, sidebar+" ") {
 		t.Errorf("the window has %s, which should be its three shells", panes)
 	}
 }
@@ -199,7 +199,7 @@ func TestSidebarSettlesInATerminalTooSmallForItsPanesF42(t *testing.T) {
 	d.sidebarBeside(d.shell, "left", 30)
 	looks, quiet := "", 0
 	testenv.Eventually(t, "ccmux to stop asking tmux", func() bool {
-		if now := d.format(d.shell, "#{@looks}"); now != looks {
+		if now := d.Format(d.shell, "#{@looks}"); now != looks {
 			looks, quiet = now, 0
 		}
 		quiet++

@@ -24,13 +24,9 @@ func (d *desk) resize(width, height int) {
 	d.waitForFormat(d.paneOf(d.screen), "#{window_width}x#{window_height}", fmt.Sprintf("%dx%d", width, height-1))
 }
 
-func (d *desk) format(target, format string) string {
-	return d.Tmux("display-message", "-p", "-t", target, format)
-}
-
 func (d *desk) waitForFormat(target, format, want string) {
 	d.T.Helper()
-	testenv.Eventually(d.T, format+" to be "+want, func() bool { return d.format(target, format) == want })
+	testenv.Eventually(d.T, format+" to be "+want, func() bool { return d.Format(target, format) == want })
 }
 
 func (d *desk) split(pane string, flags ...string) string {
@@ -120,7 +116,7 @@ func TestSidebarOpensDialogsInAPopupOnItsOwnClient(t *testing.T) {
 	s.Press("Tab", "Tab", "Right", "Enter")
 	d.WaitForLaunches("claude", 3)
 	testenv.Eventually(t, "the client to be in a new pane beside the shell", func() bool {
-		return d.format(d.paneOf(s), "#{pane_at_right} #{window_panes}") == "1 3"
+		return d.Format(d.paneOf(s), "#{pane_at_right} #{window_panes}") == "1 3"
 	})
 	d.sidebarBeside(d.shell, "left", 30)
 }
@@ -227,7 +223,7 @@ func TestSidebarRunsFromAnAwkwardPath(t *testing.T) {
 func TestKeysPressedInTheSidebarAreAboutThePaneBesideIt(t *testing.T) {
 	d := newDesk(t, func(w *testenv.World) { w.Setenv("EDITOR", w.Script("myedit", `echo "editing in $PWD"; read line`)) })
 	sidebar := d.enterSidebar()
-	inside := "TMUX=" + d.format(sidebar, "#{socket_path},#{pid},0")
+	inside := "TMUX=" + d.Format(sidebar, "#{socket_path},#{pid},0")
 	d.Run("/", "env", inside, "ccmux", "edit", "--terminal", "--client", d.screen.Client(), "--pane", sidebar)
 	d.Pane(d.waitToLeave(sidebar)).WaitFor("editing in", "shop")
 	d.Terminal(80, 24, "/", "env", inside, "ccmux", "--pane", sidebar).WaitFor("start one in ~/shop")
@@ -274,7 +270,7 @@ func TestALongHiddenSidebarStartsAfreshUnlessItWasArranged(t *testing.T) {
 	d.Pane(plain).WaitFor("idle")
 	// A screen has the terminal open, beside its standard streams.
 	drawing := func() bool {
-		return strings.Contains(d.Try(d.Home, "ls", "-l", "/proc/"+d.format(plain, "#{pane_pid}")+"/fd").Stdout, "/dev/tty")
+		return strings.Contains(d.Try(d.Home, "ls", "-l", "/proc/"+d.Format(plain, "#{pane_pid}")+"/fd").Stdout, "/dev/tty")
 	}
 	if !drawing() {
 		t.Fatal("a sidebar in view has no terminal open")

@@ -64,7 +64,7 @@ func TestF34APromptAndItsAgentSurviveRealShells(t *testing.T) {
 
 			row := f.reaches(f.rows()[0].Pane, "done")
 			f.Pane(row.Pane).Enter("/exit")
-			testenv.Eventually(t, "the pane to drop to "+name, func() bool { return f.format(row.Pane, "#{pane_current_command}") == name })
+			testenv.Eventually(t, "the pane to drop to "+name, func() bool { return f.Format(row.Pane, "#{pane_current_command}") == name })
 			f.Pane(row.Pane).Enter("claude -- again")
 			again := f.until(row.Pane, "prompted by hand", func(r fleetRow) bool { return r.Prompt == "again" })
 			f.equal("directory", again.Cwd, row.Cwd)
@@ -97,9 +97,9 @@ func TestF31SpawnPlacesAPaneAndMovesFocusUnlessDetached(t *testing.T) {
 	terminal := f.Attach("work", 120, 40)
 	f.Setenv("TMUX_PANE", f.shell)
 	const place = "#{session_name} #{window_panes} top=#{pane_at_top} left=#{pane_at_left}"
-	f.equal("window", f.format(f.spawn().Pane, place), "work 1 top=1 left=1")
-	f.equal("--split", f.format(f.spawn("--split").Pane, place), "work 2 top=1 left=0")
-	f.equal("--split v", f.format(f.spawn("--split", "v", "claude", "--target", other).Pane, place), "other 2 top=0 left=1")
+	f.equal("window", f.Format(f.spawn().Pane, place), "work 1 top=1 left=1")
+	f.equal("--split", f.Format(f.spawn("--split").Pane, place), "work 2 top=1 left=0")
+	f.equal("--split v", f.Format(f.spawn("--split", "v", "claude", "--target", other).Pane, place), "other 2 top=0 left=1")
 	f.comesTo(terminal, f.shell)
 
 	var followed fleetStart
@@ -114,7 +114,7 @@ func TestT1T2T9NamesStayTextInTmux(t *testing.T) {
 	const name = "a#(touch${IFS}ran)#{pane_id};"
 	started := f.spawn("--worktree", name)
 	f.equal("directory", f.launchOf(started.Pane).Dir, filepath.Join(f.repo, ".claude/worktrees", name))
-	f.has(strings.ReplaceAll(f.format(started.Pane, "#{session_name} #{window_name}"), `\`, ""), "my_repo__C_Sharp___x__ "+name)
+	f.Has(strings.ReplaceAll(f.Format(started.Pane, "#{session_name} #{window_name}"), `\`, ""), "my_repo__C_Sharp___x__ "+name)
 	f.equal("branch", f.rows()[0].Branch, name)
 }
 
@@ -238,15 +238,15 @@ func TestF27SetupRunsInThePaneOnceTrusted(t *testing.T) {
 		f.equal("git status", f.Git(started.Cwd, "status", "--porcelain"), "")
 		return f.Read(filepath.Join(started.Cwd, "marker")) + strings.Join(started.Notes, "")
 	}
-	f.has(marker(), "ccmux trust")
-	f.has(f.ccmux("trust"), "cat .env")
+	f.Has(marker(), "ccmux trust")
+	f.Has(f.ccmux("trust"), "cat .env")
 	f.equal("marker", marker(), "copied linked")
 	f.ccmux("trust", "--revoke")
-	f.has(marker(), "ccmux trust")
+	f.Has(marker(), "ccmux trust")
 
 	f.ccmux("trust")
 	f.Write(filepath.Join(f.repo, ".ccmux.toml"), "[worktree]\nsetup = ['echo no$((1+1)); exit 7']\n")
-	f.has(marker(), "ccmux trust")
+	f.Has(marker(), "ccmux trust")
 	f.ccmux("trust")
 	anyway, given := f.spawn("--worktree").Pane, f.spawn("--worktree", "--prompt", "precious").Pane
 	for pane, key := range map[string]string{anyway: "Enter", given: "C-c"} {
@@ -290,8 +290,8 @@ func TestF50RealClientForksItselfIntoAWorktree(t *testing.T) {
 	testenv.Eventually(t, "the fork's first request", func() bool {
 		return slices.ContainsFunc(f.model.Requests(), func(r testenv.Request) bool { request = r; return r.Conversation != source.Conversation })
 	})
-	f.has(request.Messages, "the password is plum", "carry-on")
+	f.Has(request.Messages, "the password is plum", "carry-on")
 	f.ccmux("wait", "main-fork", source.ID)
-	f.has(f.ccmux("last", "main-fork"), "carry-on")
+	f.Has(f.ccmux("last", "main-fork"), "carry-on")
 	f.equal("the source's last reply", f.ccmux("last", source.ID), "DONE")
 }

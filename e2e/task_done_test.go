@@ -20,7 +20,7 @@ func TestTaskDoneEndsABusyTaskAndCanBeUndone(t *testing.T) {
 
 	wantTaskRefusal(w, repo, "confirmation", "done", "busy")
 	wantTaskRefusal(w, repo, "not in a task", "done")
-	wantAllOf(w, confirmTask(w, repo, "done busy"), "keeps branch busy", "1 untracked", "(claude, working)", "(sleep)")
+	w.Has(confirmTask(w, repo, "done busy"), "keeps branch busy", "1 untracked", "(claude, working)", "(sleep)")
 	if wantTasks(w); testenv.Exists(task.Path) || hasTmuxSession(w, "busy") {
 		t.Fatal("the worktree or the tmux session is still there")
 	}
@@ -30,7 +30,7 @@ func TestTaskDoneEndsABusyTaskAndCanBeUndone(t *testing.T) {
 	}
 
 	// From a shell in its own tmux session, with nobody asked.
-	wantAllOf(w, w.Ccmux(repo, "task", "resume", "busy", "--detach"), "Resumed")
+	w.Has(w.Ccmux(repo, "task", "resume", "busy", "--detach"), "Resumed")
 	awaitTask(w, repo, "busy")
 	w.Pane(w.Window("busy", w.Home)).Enter("ccmux task done --force")
 	testenv.Eventually(t, "the task and its branch to go", func() bool { return len(listTasks(w)) == 0 && w.Git(repo, "branch", "--list", "busy") == "" })
@@ -51,8 +51,8 @@ func TestTaskDoneTakesOnlyWhatIsTheTasks(t *testing.T) {
 
 	w.Git(task.Path, "switch", "-qc", "release")
 	testenv.Eventually(t, "the task to end", func() bool { return w.Try(repo, "ccmux", "task", "done", "host", "--force").Code == 0 })
-	wantAllOf(w, w.Git(repo, "branch"), "release")
-	wantAllOf(w, w.Ccmux(repo, "show"), "guest")
+	w.Has(w.Git(repo, "branch"), "release")
+	w.Has(w.Ccmux(repo, "show"), "guest")
 
 	missing := startTask(w, repo, "missing")
 	w.KillServer()
@@ -78,7 +78,7 @@ func TestATaskIsItsWorktreeAndNotItsPath(t *testing.T) {
 	}
 	// git's entry for it was fix1, and is now fix.
 	w.Ccmux(repo, "worktree", "restore", "b/fix")
-	wantAllOf(w, w.Ccmux(repo, "task", "done", "b/fix", "--force"), "Removed b/fix")
+	w.Has(w.Ccmux(repo, "task", "done", "b/fix", "--force"), "Removed b/fix")
 	w.Ccmux(repo, "worktree", "restore", "b/fix")
 
 	w.Git(repo, "worktree", "remove", pruned.Path)
@@ -91,7 +91,7 @@ func TestATaskIsItsWorktreeAndNotItsPath(t *testing.T) {
 	if got := listTasks(w); len(got) == 0 || got[len(got)-1].State != "missing" {
 		t.Fatalf("with its repository gone, got %+v", got)
 	}
-	wantAllOf(w, w.Ccmux(w.Home, "task", "done", "stranded", "--force"), "Ended stranded")
+	w.Has(w.Ccmux(w.Home, "task", "done", "stranded", "--force"), "Ended stranded")
 }
 
 func TestATaskKeepsItsClaudeAccount(t *testing.T) {
@@ -111,8 +111,8 @@ func TestAResurrectedTaskIsStillOne(t *testing.T) {
 	w.KillServer()
 	w.Ccmux(repo, "resurrect")
 	awaitTask(w, repo, "back")
-	wantAllOf(w, w.Ccmux(repo, "task", "resume", "back", "--detach"), "already running")
-	wantAllOf(w, w.Tmux("show-environment", "-t", "=back"), "CF_BRANCH_NAME=back")
+	w.Has(w.Ccmux(repo, "task", "resume", "back", "--detach"), "already running")
+	w.Has(w.Tmux("show-environment", "-t", "=back"), "CF_BRANCH_NAME=back")
 }
 
 func TestTaskGC(t *testing.T) {
@@ -128,12 +128,12 @@ func TestTaskGC(t *testing.T) {
 		}
 	}
 	w.Write(dirs["dirty"]+"/draft.txt", "draft\n")
-	wantAllOf(w, w.Ccmux(repo, "task", "gc", "--all"), "Nothing to prune") // their agents still run
-	wantTaskRefusal(w, dirs["open"], "name merged or open", "done", "--force", "--pane", w.Tmux("display-message", "-p", "-t", "=merged:", "#{pane_id}"))
+	w.Has(w.Ccmux(repo, "task", "gc", "--all"), "Nothing to prune") // their agents still run
+	wantTaskRefusal(w, dirs["open"], "name merged or open", "done", "--force", "--pane", w.Format("=merged:", "#{pane_id}"))
 	w.KillServer()
 	testenv.Eventually(t, "two tasks to be offered", func() bool { return strings.Count(w.Ccmux(repo, "task", "gc", "--dry-run"), "deletes branch") == 2 })
 	wantTaskRefusal(w, repo, "confirmation", "gc")
-	wantAllOf(w, w.Ccmux(w.Home, "task", "gc", "--all"), "Removed merged and its branch", "uncommitted work")
+	w.Has(w.Ccmux(w.Home, "task", "gc", "--all"), "Removed merged and its branch", "uncommitted work")
 	if wantTasks(w, "dirty", "open"); !testenv.Exists(dirs["plain"]) {
 		t.Error("a worktree that is no task was removed")
 	}

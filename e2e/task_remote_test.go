@@ -41,7 +41,7 @@ func TestRemoteTaskOutlivesItsLink(t *testing.T) {
 	if got := far.Git(task.Path, "log", "-1", "--format=%H%d"); got != unpushed+" (HEAD -> "+task.Name+")" {
 		t.Errorf("the clone is at %s", got)
 	}
-	wantAllOf(w, w.Tmux("show-environment", "-t", "="+task.TmuxSession), "CF_WORKTREE_PATH=remote:devbox", "CF_REMOTE_PROVIDER=ssh",
+	w.Has(w.Tmux("show-environment", "-t", "="+task.TmuxSession), "CF_WORKTREE_PATH=remote:devbox", "CF_REMOTE_PROVIDER=ssh",
 		"CF_REMOTE_HOST=devbox", "CF_REMOTE_NAME=fix-it-s-x", "CF_REMOTE_WORK_DIR="+task.Path, "CF_YOLO_MODE=true")
 	screen := task.screen(w)
 	screen.WaitFor("scripted agent")
@@ -123,7 +123,7 @@ func TestRemoteTaskIsKeptWhileItHoldsWork(t *testing.T) {
 	}
 	far.Commit(clone, "work.txt", "work\n")
 	w.Git(repo, "fetch", "-q", "devbox:"+clone, "spike:spike")
-	wantAllOf(w, confirmTask(w, repo, "done spike"), "deletes ignored .env FOR GOOD", "Ended spike")
+	w.Has(confirmTask(w, repo, "done spike"), "deletes ignored .env FOR GOOD", "Ended spike")
 	if testenv.Exists(clone) || far.Read(far.Home+"/ccmux/shop/spike/theirs.txt") == "" {
 		t.Error("the wrong directory was deleted")
 	}
@@ -136,7 +136,7 @@ func TestNoTokenReachesTheHost(t *testing.T) {
 	w.Git(repo, "remote", "set-url", "origin", "https://me:made-up-secret@git.invalid/shop.git") // a protocol that neither world allows
 
 	started := w.Try(repo, "ccmux", "task", "start", "private", "--host", "devbox", "--detach")
-	wantAllOf(w, started.Stderr, "devbox cannot fetch origin")
+	w.Has(started.Stderr, "devbox cannot fetch origin")
 	clone := sshd.Far.WaitForLaunches("claude", 1)[0].Dir
 	if found := w.Try(repo, "grep", "-rl", "made-up-secret", sshd.Far.Home); found.Code != 1 || !testenv.Exists(clone+"/.gitignore") {
 		t.Errorf("the token is there, or the files are not: %+v", found)
@@ -205,7 +205,7 @@ func TestRemoteAgentsNotifyAndAreDoneUntilSeen(t *testing.T) {
 	}
 	w.Attach("far-away", 80, 24)
 	testenv.Eventually(t, "the flag to clear", func() bool {
-		return w.Tmux("display-message", "-p", "-t", "=far-away:", "#{@ccmux-unseen}") == "" && w.Ccmux(repo, "status") == "○ 1 idle"
+		return w.Format("=far-away:", "#{@ccmux-unseen}") == "" && w.Ccmux(repo, "status") == "○ 1 idle"
 	})
 }
 
@@ -251,9 +251,9 @@ func TestRemoteTaskFromAPullRequest(t *testing.T) {
 	pr := hub.Propose(testenv.PR{Number: 7, Head: "dark-mode", Title: "Add a dark mode"}, map[string]string{"dark.css": "x"})
 	w.Ccmux(repo, "task", "start", "--from-pr", "7", "--host", "devbox", "--detach")
 	launch := sshd.Far.WaitForLaunches("claude", 1)[0]
-	wantAllOf(w, strings.Join(launch.Args, " "), "Add a dark mode")
-	wantAllOf(w, sshd.Far.Git(launch.Dir, "log", "-1", "--format=%H%d"), pr.OID, "HEAD -> dark-mode")
-	wantAllOf(w, w.Try(repo, "ccmux", "task", "gc", "--all").Stderr, "dark-mode runs on devbox, and its PR #7 is open", "`ccmux task done dark-mode`")
+	w.Has(strings.Join(launch.Args, " "), "Add a dark mode")
+	w.Has(sshd.Far.Git(launch.Dir, "log", "-1", "--format=%H%d"), pr.OID, "HEAD -> dark-mode")
+	w.Has(w.Try(repo, "ccmux", "task", "gc", "--all").Stderr, "dark-mode runs on devbox, and its PR #7 is open", "`ccmux task done dark-mode`")
 	wantTasks(w, "dark-mode")
 }
 
@@ -288,7 +288,7 @@ func TestExeDevProvider(t *testing.T) {
 		t.Fatalf("got %+v", task)
 	}
 	task.screen(w).WaitFor("scripted agent")
-	wantAllOf(w, confirmTask(w, repo, "done spike"), "destroys the machine spike-2 at exedev")
+	w.Has(confirmTask(w, repo, "done spike"), "destroys the machine spike-2 at exedev")
 	if got := w.Run(w.Path("exe/vms"), "ls"); got != "spike" {
 		t.Errorf("the machines left are %q", got)
 	}
@@ -303,7 +303,7 @@ func TestExeDevProvider(t *testing.T) {
 	wantTaskRefusal(w, repo, "cannot be checked", "done", "42", "--force")
 	w.Must(os.Remove(w.Path("exe/vms/ccmux-42")))
 	wantTaskRefusal(w, repo, "cannot be checked", "done", "42", "--force")
-	wantAllOf(w, confirmTask(w, repo, "done 42"), "no longer lists the machine")
+	w.Has(confirmTask(w, repo, "done 42"), "no longer lists the machine")
 
 	// Of this one nobody can tell whether it was made.
 	wantTaskRefusal(w, repo, "tries again", "start", "blackout", "--remote=exedev")

@@ -73,15 +73,6 @@ func (l listedTask) say(w *testenv.World, prompt string) {
 	l.screen(w).WaitFor("ECHO: " + prompt)
 }
 
-func wantAllOf(w *testenv.World, got string, parts ...string) {
-	w.T.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			w.T.Fatalf("%q is missing from:\n%s", part, got)
-		}
-	}
-}
-
 func wantTaskRefusal(w *testenv.World, dir, why string, args ...string) {
 	w.T.Helper()
 	if got := w.Try(dir, "ccmux", append([]string{"task"}, args...)...); got.Code == 0 || !strings.Contains(got.Stderr, why) {
@@ -127,8 +118,8 @@ func TestTaskKeepsItsHistoryThroughTheLossOfTmux(t *testing.T) {
 		t.Errorf("the conversation is %s", got)
 	}
 	loseAndResume()
-	wantAllOf(w, tell("what was it").Messages, "ECHO: the password is pelican")
-	wantAllOf(w, w.Tmux("show-environment", "-t", "=issue-42"), "CF_WORKTREE_PATH="+task.Path)
+	w.Has(tell("what was it").Messages, "ECHO: the password is pelican")
+	w.Has(w.Tmux("show-environment", "-t", "=issue-42"), "CF_WORKTREE_PATH="+task.Path)
 
 	task.screen(w).Enter("/clear")
 	testenv.Eventually(t, "a new conversation", func() bool { return listTasks(w)[0].Conversation != task.Conversation })
@@ -156,12 +147,12 @@ func TestTaskStart(t *testing.T) {
 	}
 	launch := w.WaitForLaunches("claude", 1)[0]
 	for _, env := range []string{strings.Join(launch.Env, "\n"), w.Tmux("show-environment", "-t", "=team--v1--2")} {
-		wantAllOf(w, env, "CF_WORKTREE_PATH="+want.Path, "CF_BRANCH_NAME=team/v1.2", "CF_GIT_ROOT="+repo, "CF_SESSION_ID="+want.Conversation, "CF_BASE_BRANCH=main")
+		w.Has(env, "CF_WORKTREE_PATH="+want.Path, "CF_BRANCH_NAME=team/v1.2", "CF_GIT_ROOT="+repo, "CF_SESSION_ID="+want.Conversation, "CF_BASE_BRANCH=main")
 		if strings.Contains(env, "CF_YOLO_MODE") || len(launch.Args) != 2 {
 			t.Errorf("it was not started with --yolo, yet has %q and:\n%s", launch.Args, env)
 		}
 	}
-	wantAllOf(w, w.Ccmux(task.Path, "task", "start", "team/v1.2", "--detach"), "already running")
+	w.Has(w.Ccmux(task.Path, "task", "start", "team/v1.2", "--detach"), "already running")
 
 	for name, flag := range map[string]string{"current": "--current", "from": "--from=develop"} {
 		if got := startTask(w, repo, name, flag); got.Base != "develop" || w.Git(got.Path, "rev-parse", "HEAD") != develop {
@@ -184,8 +175,8 @@ func TestTaskStart(t *testing.T) {
 	if tasks := listTasks(w); len(tasks) != 5 {
 		t.Errorf("a refusal left something behind: %+v", tasks)
 	}
-	wantAllOf(w, w.Ccmux(w.Home, "__complete", "task", "done", ""), "current\t", "team/v1.2\t")
-	wantAllOf(w, w.Ccmux(repo, "__complete", "task", "start", "--from", ""), "develop\n", "main\n")
+	w.Has(w.Ccmux(w.Home, "__complete", "task", "done", ""), "current\t", "team/v1.2\t")
+	w.Has(w.Ccmux(repo, "__complete", "task", "start", "--from", ""), "develop\n", "main\n")
 
 	records, _ := filepath.Glob(w.Home + "/.local/state/ccmux/tasks/*.json")
 	for _, record := range records {
@@ -212,7 +203,7 @@ func TestNamesakeTasksStayApart(t *testing.T) {
 	if again := startTask(w, other, "a/b"); again.Conversation != second.Conversation {
 		t.Errorf("the second repository's conversation became %s", again.Conversation)
 	}
-	wantAllOf(w, w.Ccmux(repo, "task", "start", "a/b", "--detach"), "earlier conversation")
+	w.Has(w.Ccmux(repo, "task", "start", "a/b", "--detach"), "earlier conversation")
 
 	// After a restart, someone else has the name of its tmux session.
 	w.KillServer()
@@ -239,11 +230,11 @@ func TestTaskInAFork(t *testing.T) {
 	if task.Branch != "me/issue-42" || task.TmuxSession != "me--issue-42" || task.Base != "main" || w.Git(task.Path, "rev-parse", "HEAD") != ahead {
 		t.Errorf("got %+v", task)
 	}
-	wantAllOf(w, w.Ccmux(repo, "task", "start", "me/issue-42", "--detach"), "already running")
+	w.Has(w.Ccmux(repo, "task", "start", "me/issue-42", "--detach"), "already running")
 	github.Fail(testenv.Unauthorized)
 	w.Ccmux(repo, "config", "set", "task.branchPrefix", "kim/")
-	wantAllOf(w, w.Ccmux(repo, "task", "start", "kim/typed", "--detach"), "Started typed", "kim--typed")
-	wantAllOf(w, confirmTask(w, repo, "done issue-42"), "deletes branch me/issue-42")
+	w.Has(w.Ccmux(repo, "task", "start", "kim/typed", "--detach"), "Started typed", "kim--typed")
+	w.Has(confirmTask(w, repo, "done issue-42"), "deletes branch me/issue-42")
 	if testenv.Exists(filepath.Dir(task.Path)) {
 		t.Error("the empty parent folder is still there")
 	}
@@ -259,11 +250,11 @@ func TestTaskFromAPullRequest(t *testing.T) {
 		`{"type":"pr-link","prNumber":8,"prUrl":"https://github.com/acme/shop/pull/8","prRepository":"acme/shop"}`+"\n")
 
 	w.Ccmux(repo, "task", "start", "--from-pr", "7", "--detach")
-	wantAllOf(w, strings.Join(w.WaitForLaunches("claude", 1)[0].Args, " "), "--session-id", "Add a dark mode")
+	w.Has(strings.Join(w.WaitForLaunches("claude", 1)[0].Args, " "), "--session-id", "Add a dark mode")
 	if task := awaitTask(w, repo, "dark-mode"); task.Base != "main" || !testenv.Exists(task.Path+"/dark.css") {
 		t.Errorf("got %+v", task)
 	}
-	wantAllOf(w, w.Ccmux(repo, "task", "start", "--from-pr", "7", "--detach"), "already running")
+	w.Has(w.Ccmux(repo, "task", "start", "--from-pr", "7", "--detach"), "already running")
 	startTask(w, repo, "mine", "--from-pr", "8")
 	if got := w.WaitForLaunches("claude", 2)[1].Args; !slices.Equal(got, []string{"--resume", linked}) {
 		t.Errorf("the linked conversation was not resumed: %q", got)
@@ -275,7 +266,7 @@ func TestWorkspaceTasksLeaveTheirFolderAlone(t *testing.T) {
 	dir := w.Path("scratch")
 	w.Write(dir+"/notes.txt", "keep\n")
 	one, two := startTask(w, dir, "v1.2:hotfix"), startTask(w, dir, "two")
-	wantAllOf(w, w.Tmux("show-environment", "-t", "=v1--2--hotfix"), "CF_WORKSPACE_MODE=1", "CF_WORKTREE_PATH="+dir)
+	w.Has(w.Tmux("show-environment", "-t", "=v1--2--hotfix"), "CF_WORKSPACE_MODE=1", "CF_WORKTREE_PATH="+dir)
 	one.say(w, "first")
 	two.say(w, "second")
 	w.KillServer()
@@ -285,7 +276,7 @@ func TestWorkspaceTasksLeaveTheirFolderAlone(t *testing.T) {
 	}
 	wantTaskRefusal(w, dir, "not in a git repository", "start", "x", "--current")
 	wantTaskRefusal(w, dir, "confirmation", "done", "two")
-	wantAllOf(w, confirmTask(w, dir, "done "+one.Name), "leaves "+dir+" as it is", "Ended")
+	w.Has(confirmTask(w, dir, "done "+one.Name), "leaves "+dir+" as it is", "Ended")
 	w.Ccmux(dir, "task", "done", "two", "--force")
 	if wantTasks(w); w.Read(dir+"/notes.txt") != "keep\n" || hasTmuxSession(w, one.TmuxSession) {
 		t.Error("the folder was touched, or the tmux session is still there")

@@ -44,7 +44,7 @@ func TestT21WatchingAttachesNoClient(t *testing.T) {
 	d.enterSidebar()
 	d.Pane(agent).Enter("@bash ls")
 	d.screen.WaitFor("waiting")
-	if got := d.format(d.shell, "#{session_attached} #{@attached} #{SSH_AUTH_SOCK}"); got != "1  /mine" {
+	if got := d.Format(d.shell, "#{session_attached} #{@attached} #{SSH_AUTH_SOCK}"); got != "1  /mine" {
 		t.Errorf("the clients, the hook's mark and the variable are %q", got)
 	}
 }

@@ -35,9 +35,9 @@ func (w gateWorld) panes() string { return w.Tmux("list-panes", "-a", "-F", "#{p
 func TestBareShellDoesNotBlockAndItsPaneCloses(t *testing.T) {
 	w := newGateWorld(t)
 	inside, outside := w.shellIn("fix", w.dir), w.shellIn("fix-two", w.main) // the server too is in the worktree
-	w.says(strings.Join(Confirmation([]Inspection{w.glance()}), "\n"), "closes pane "+inside+" in fix (shell)")
+	w.Has(strings.Join(Confirmation([]Inspection{w.glance()}), "\n"), "closes pane "+inside+" in fix (shell)")
 	w.remove(w.forced())
-	w.same("the panes", w.panes(), outside)
+	w.Same("the panes", w.panes(), outside)
 }
 
 func TestShellThatOnlyWaitsForAPromptDoesNotBlock(t *testing.T) {
@@ -47,7 +47,7 @@ func TestShellThatOnlyWaitsForAPromptDoesNotBlock(t *testing.T) {
 	pane.Enter("echo at''prompt")
 	pane.WaitFor("atprompt")
 	w.remove(w.forced())
-	w.same("the panes", w.panes(), outside)
+	w.Same("the panes", w.panes(), outside)
 }
 
 func TestT11AnyProcessAtWorkBlocks(t *testing.T) {
@@ -78,14 +78,14 @@ func TestAgentIsStoppedOnlyWhenListedAndStillIdle(t *testing.T) {
 	w.wantBlocked("claude is in it (idle")
 
 	confirmed := w.inspect(Removal{Worktree: w.listed(), Stop: idle})
-	w.says(strings.Join(Confirmation([]Inspection{confirmed}), "\n"), "closes pane "+pane+" in fix (claude, idle)")
+	w.Has(strings.Join(Confirmation([]Inspection{confirmed}), "\n"), "closes pane "+pane+" in fix (claude, idle)")
 	w.Pane(pane).Enter("@hold on")
 	w.agentIn(agent.Working)
 	w.wantKept(confirmed, "claude is in it (working")
 
 	confirmed.StopBusy = true
 	w.remove(confirmed.Removal)
-	w.same("the panes", w.panes(), outside)
+	w.Same("the panes", w.panes(), outside)
 	if idle[0].Processes[0].Alive() {
 		t.Error("the agent lives")
 	}
@@ -109,9 +109,9 @@ func TestNamedTmuxSessionClosesWithItsEditorAndItsNohupChildren(t *testing.T) {
 	w.Window("fix", w.Home)
 	p := w.start(pane, `nohup sh -c 'echo $$ >$PID; exec sleep 600' >/dev/null 2>&1 & cat`)
 	r := w.forced()
-	r.TmuxSession = w.Tmux("display-message", "-p", "-t", pane, "#{session_id}")
+	r.TmuxSession = w.Format(pane, "#{session_id}")
 	w.remove(r)
-	w.same("the panes", w.panes(), outside)
+	w.Same("the panes", w.panes(), outside)
 	if p.Alive() {
 		t.Error("the nohup child lives")
 	}
@@ -130,7 +130,7 @@ func TestF38T19ClientIsMovedAwayFirst(t *testing.T) {
 			testenv.Eventually(t, "both shells to start", func() bool { return len(w.glance().Panes) == 2 })
 			w.remove(w.forced())
 			testenv.Eventually(t, "the client to be in main", func() bool { return w.Tmux("list-clients", "-F", "#{pane_current_path}") == w.main })
-			w.same("the tmux sessions", w.Tmux("list-sessions", "-F", "one"), "one")
+			w.Same("the tmux sessions", w.Tmux("list-sessions", "-F", "one"), "one")
 		})
 	}
 }
@@ -139,5 +139,5 @@ func TestF46RemovalFromInsideTheWorktreeCarriesOn(t *testing.T) {
 	w := newGateWorld(t)
 	t.Chdir(w.dir)
 	w.restore(w.remove(w.forced()).Record)
-	w.same("its file", w.Read(w.file("fix.txt")), "fixed\n")
+	w.Same("its file", w.Read(w.file("fix.txt")), "fixed\n")
 }

@@ -11,7 +11,7 @@ func TestF8CleanSubmoduleGoesAndComesBack(t *testing.T) {
 	lib := w.addSubmodule()
 	w.Write(filepath.Join(lib, ".env"), "mine")
 	w.wantRoundTrip()
-	w.same("the submodule's status", w.Git(lib, "status", "--porcelain", "--ignored"), "!! .env")
+	w.Same("the submodule's status", w.Git(lib, "status", "--porcelain", "--ignored"), "!! .env")
 }
 
 func TestF8P10SubmoduleWorkBlocks(t *testing.T) {
@@ -75,8 +75,8 @@ func TestSubmodulePinnedOffItsRemotesBranchesIsNoWork(t *testing.T) {
 			w.Git(w.dir, "update-index", "--cacheinfo", "160000,"+pin+",lib")
 			w.Git(w.dir, "commit", "-qm", "Add lib")
 			w.Git(w.dir, "submodule", "update", "-q")
-			w.same("the refusal", w.glance().Refusal(), "")
-			w.same("what goes", strings.Join(w.glance().consequences(), "\n"), "keeps branch fix")
+			w.Same("the refusal", w.glance().Refusal(), "")
+			w.Same("what goes", strings.Join(w.glance().consequences(), "\n"), "keeps branch fix")
 			w.wantRoundTrip()
 		})
 	}
@@ -88,12 +88,12 @@ func TestCommitThatASubmoduleUpdateLeftBehindIsNamedAndComesBack(t *testing.T) {
 	w.Git(lib, "switch", "-q", "--detach")
 	left := w.Commit(lib, "new", "work")
 	w.Git(w.dir, "submodule", "update", "-q")
-	w.says(strings.Join(w.glance().consequences(), "\n"), "1 commit left on no branch in a submodule")
+	w.Has(strings.Join(w.glance().consequences(), "\n"), "1 commit left on no branch in a submodule")
 	record := w.remove(w.forced()).Record
 	copied, err := Restore(record, "copy", nil)
 	w.Must(err)
-	w.same("the copy's submodule", w.Git(copied.Path+"/lib", "rev-parse", "--show-toplevel"), copied.Path+"/lib")
+	w.Same("the copy's submodule", w.Git(copied.Path+"/lib", "rev-parse", "--show-toplevel"), copied.Path+"/lib")
 	w.restore(record)
-	w.same("the commit", w.Git(lib, "show", left+":new"), "work")
-	w.same("the status", w.Git(w.dir, "status", "--porcelain"), "")
+	w.Same("the commit", w.Git(lib, "show", left+":new"), "work")
+	w.Same("the status", w.Git(w.dir, "status", "--porcelain"), "")
 }

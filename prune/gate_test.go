@@ -15,12 +15,12 @@ func TestRemovalTakesDirectoryBranchEntryAndProject(t *testing.T) {
 	w := newGateWorld(t)
 	projects := filepath.Join(w.Home, ".claude.json")
 	w.Write(projects, fmt.Sprintf(`{"projects":{%q:{},%q:{}}}`, w.dir, w.main))
-	w.same("the outcome", w.remove(w.forced()).String(), "Removed fix and its branch")
+	w.Same("the outcome", w.remove(w.forced()).String(), "Removed fix and its branch")
 	if w.hasBranch("fix") || strings.Contains(w.Git(w.main, "worktree", "list"), "fix") || strings.Contains(w.Read(projects), w.dir) {
 		t.Errorf("something of it is left; projects: %s", w.Read(projects))
 	}
-	w.says(w.Read(projects), w.main)
-	w.same("main's status", w.Git(w.main, "status", "--porcelain"), "")
+	w.Has(w.Read(projects), w.main)
+	w.Same("main's status", w.Git(w.main, "status", "--porcelain"), "")
 }
 
 func TestF1MainCheckoutIsNeverRemoved(t *testing.T) {
@@ -69,7 +69,7 @@ func TestF4P17IgnoredDataIsNamedByFolder(t *testing.T) {
 	w.Write(w.file(".venv/bin/python"), "")
 	in := w.glance()
 	in.Reason, in.DeleteBranch = "PR merged #7", true
-	w.same("the confirmation", strings.Join(Confirmation([]Inspection{in}), "\n"), `Remove ~/shop-trees/fix (PR merged #7)
+	w.Same("the confirmation", strings.Join(Confirmation([]Inspection{in}), "\n"), `Remove ~/shop-trees/fix (PR merged #7)
   deletes branch fix
   deletes ignored data/ FOR GOOD: 2.0 MB, too big for undo
   deletes ignored .env
@@ -79,8 +79,8 @@ func TestF4P17IgnoredDataIsNamedByFolder(t *testing.T) {
 	in.Unattended = true
 	w.wantKept(in, "ignored data/ would be too big")
 	restored := w.restore(w.remove(w.forced()).Record)
-	w.same(".env", w.Read(w.file(".env")), "TOKEN=made-up")
-	w.same("the warnings", strings.Join(restored.Warnings, "\n"), "not in the record: data/, .venv/, node_modules/")
+	w.Same(".env", w.Read(w.file(".env")), "TOKEN=made-up")
+	w.Same("the warnings", strings.Join(restored.Warnings, "\n"), "not in the record: data/, .venv/, node_modules/")
 }
 
 func TestDisposableNameOnASourceFolderOrInsideDataIsKept(t *testing.T) {
@@ -113,7 +113,7 @@ func TestF6P13AbsentSiblingKeepsItsEntry(t *testing.T) {
 	w.remove(w.forced())
 	w.Must(os.Remove(other))
 	w.Must(os.Rename(other+".unmounted", other))
-	w.same("the sibling's status", w.Git(other, "status", "--porcelain"), "A  staged.txt")
+	w.Same("the sibling's status", w.Git(other, "status", "--porcelain"), "A  staged.txt")
 }
 
 func TestP13MissingDirectoryNeedsItsOwnOptIn(t *testing.T) {
@@ -128,7 +128,7 @@ func TestP13MissingDirectoryNeedsItsOwnOptIn(t *testing.T) {
 	record := w.remove(r).Record
 	w.collectGarbage()
 	w.restore(record)
-	w.same("the restored worktree", w.state(), before)
+	w.Same("the restored worktree", w.state(), before)
 }
 
 func TestF7P9NestedRepositoryBlocks(t *testing.T) {
@@ -139,7 +139,7 @@ func TestF7P9NestedRepositoryBlocks(t *testing.T) {
 			w.Git(w.dir, "init", "-q", place)
 			w.wantBlocked(place + " is a repository of its own")
 			if strings.HasSuffix(place, "clone") {
-				w.says(w.glance().Refusal(), "repository of its own")
+				w.Has(w.glance().Refusal(), "repository of its own")
 			}
 		})
 	}
@@ -158,8 +158,8 @@ func TestBindMountInsideBlocks(t *testing.T) {
 		inspector.mounts = mountPoints("29 1 8:1 / / rw - ext4 /dev/sda1 rw\n61 29 8:1 /srv/sets " + point + " rw shared:1 - ext4 /dev/sda1 rw\n")
 		return inspector.Inspect(w.settings(), nil, w.forced()).Refusal()
 	}
-	w.same("with one beside it", refusal(w.dir+"-two/data"), "")
-	w.same("with one inside", refusal(w.dir+`/data/big\040sets`), "a file system is mounted on data/big sets; unmount it first")
+	w.Same("with one beside it", refusal(w.dir+"-two/data"), "")
+	w.Same("with one inside", refusal(w.dir+`/data/big\040sets`), "a file system is mounted on data/big sets; unmount it first")
 }
 
 func TestF11P16SetupLinkIsNotWorkAndIsNotFollowed(t *testing.T) {
@@ -168,9 +168,9 @@ func TestF11P16SetupLinkIsNotWorkAndIsNotFollowed(t *testing.T) {
 		w.Write(filepath.Join(w.main, name, "shared"), "main's")
 		w.Must(os.Symlink(filepath.Join(w.main, name), w.file(name)))
 	}
-	w.same("the refusal", w.glance().Refusal(), "")
+	w.Same("the refusal", w.glance().Refusal(), "")
 	w.wantRoundTrip()
-	w.same("the link's target", w.Read(filepath.Join(w.main, "node_modules/shared")), "main's")
+	w.Same("the link's target", w.Read(filepath.Join(w.main, "node_modules/shared")), "main's")
 	w.Must(os.Symlink(w.Home, w.file("elsewhere")))
 	w.wantKept(w.glance(), "1 untracked")
 }
@@ -186,7 +186,7 @@ func TestP5BranchIsDeletedByShaWithItsConfig(t *testing.T) {
 		t.Errorf("the branch or the wrong config is left:\n%s", config)
 	}
 	w.restore(record)
-	w.same("the upstream", w.listed().Upstream, "refs/remotes/origin/main")
+	w.Same("the upstream", w.listed().Upstream, "refs/remotes/origin/main")
 }
 
 func TestP5BranchThatMovesOrIsInUseIsKept(t *testing.T) {
@@ -197,7 +197,7 @@ func TestP5BranchThatMovesOrIsInUseIsKept(t *testing.T) {
 		t.Run(why, func(t *testing.T) {
 			w := newGateWorld(t)
 			o := w.during("deleting", w.forced(), func() { act(w) })
-			w.says(strings.Join(o.Lines(), "\n"), "branch fix is kept", why)
+			w.Has(strings.Join(o.Lines(), "\n"), "branch fix is kept", why)
 			if !w.hasBranch("fix") {
 				t.Error("the branch went")
 			}
@@ -210,7 +210,7 @@ func TestP8HiddenEditsAreWork(t *testing.T) {
 		t.Run(flag, func(t *testing.T) {
 			w := newGateWorld(t)
 			w.Git(w.dir, "update-index", flag, "fix.txt")
-			w.same("the refusal", w.glance().Refusal(), "")
+			w.Same("the refusal", w.glance().Refusal(), "")
 			w.Write(w.file("fix.txt"), "hidden")
 			w.wantKept(w.glance(), "1 hidden edit")
 			w.wantRoundTrip()
@@ -230,7 +230,7 @@ func TestUnresolvedConflictBlocksBeforeAnythingIsStopped(t *testing.T) {
 	w.Git(w.dir, "stash", "-q")
 	w.Commit(w.dir, "fix.txt", "committed")
 	w.Try(w.dir, "git", "stash", "pop")
-	w.says(w.glance().Refusal(), "unresolved conflicts")
+	w.Has(w.glance().Refusal(), "unresolved conflicts")
 	w.wantBlocked("unresolved conflicts, which undo could not bring back")
 }
 
@@ -247,7 +247,7 @@ func TestBranchThatIsTheDefaultIsNeverDeleted(t *testing.T) {
 	w := newGateWorld(t)
 	w.Git(w.main, "switch", "-qc", "elsewhere")
 	w.Git(w.dir, "switch", "-q", "main")
-	w.says(strings.Join(Apply([]Inspection{w.inspect(w.forced())}, nil)[0].Lines(), "\n"), "it is the default branch")
+	w.Has(strings.Join(Apply([]Inspection{w.inspect(w.forced())}, nil)[0].Lines(), "\n"), "it is the default branch")
 	if !w.hasBranch("main") {
 		t.Error("main went")
 	}
@@ -272,8 +272,8 @@ func TestRecheckRefusesWhatAppearedSinceTheConfirmation(t *testing.T) {
 func TestWriteDuringRecordingPutsTheWorktreeBack(t *testing.T) {
 	w := newGateWorld(t)
 	o := w.during("recording for undo", w.forced(), func() { w.Write(w.file("late.log"), "late") })
-	w.says(o.String(), "Kept fix: something changed it")
-	w.same("the late file", w.Read(w.file("late.log")), "late")
+	w.Has(o.String(), "Kept fix: something changed it")
+	w.Same("the late file", w.Read(w.file("late.log")), "late")
 	if len(w.records()) > 0 || len(w.trash()) > 0 || len(Recover(w.repo, nil)) > 0 {
 		t.Error("it left a record, trash or a journal")
 	}
@@ -283,15 +283,15 @@ func TestNothingIsRemovedWithoutARecord(t *testing.T) {
 	w := newGateWorld(t)
 	w.Git(w.main, "update-ref", "refs/ccmux/undo", "HEAD") // no ref can go beneath it
 	o := Apply([]Inspection{w.inspect(w.forced())}, nil)[0]
-	w.says(o.String(), "Kept fix: cannot make its undo record")
-	w.same("its file", w.Read(w.file("fix.txt")), "fixed\n")
+	w.Has(o.String(), "Kept fix: cannot make its undo record")
+	w.Same("its file", w.Read(w.file("fix.txt")), "fixed\n")
 }
 
 func TestFileThatReappearsAtTheOldPathSurvives(t *testing.T) {
 	w := newGateWorld(t)
 	o := w.during("deleting", w.forced(), func() { w.Write(w.file("autosave"), "newer") })
-	w.same("the outcome", strings.Join(o.Lines(), "\n"), "Removed fix and its branch")
-	w.same("the new file", w.Read(w.file("autosave")), "newer")
+	w.Same("the outcome", strings.Join(o.Lines(), "\n"), "Removed fix and its branch")
+	w.Same("the new file", w.Read(w.file("autosave")), "newer")
 }
 
 func TestEmptyParentsGoAndNotesGoAndComeBack(t *testing.T) {
@@ -306,7 +306,7 @@ func TestEmptyParentsGoAndNotesGoAndComeBack(t *testing.T) {
 		t.Error("the wrong things went")
 	}
 	w.restore(record)
-	w.same("the note", w.Read(note), "the task")
+	w.Same("the note", w.Read(note), "the task")
 }
 
 func TestDeletionReportsProgress(t *testing.T) {
@@ -328,6 +328,6 @@ func TestInspectionRunsTwoGitProcesses(t *testing.T) {
 	inspector, err := NewInspector(w.sessions())
 	w.Must(err)
 	w.Script("git", fmt.Sprintf(`echo >>%s; exec %s "$@"`, w.Path("calls"), testenv.Need(t, "git")))
-	w.same("the refusal", inspector.Inspect(cfg, nil, Removal{Worktree: wt}).Refusal(), "")
-	w.same("the calls", w.Read(w.Path("calls")), "\n\n")
+	w.Same("the refusal", inspector.Inspect(cfg, nil, Removal{Worktree: wt}).Refusal(), "")
+	w.Same("the calls", w.Read(w.Path("calls")), "\n\n")
 }

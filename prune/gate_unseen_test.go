@@ -14,11 +14,11 @@ func TestIgnoredFolderInPlaceOfATrackedLinkIsNamedAndComesBack(t *testing.T) {
 	w.Git(w.dir, "commit", "-qm", "Link the data")
 	w.Must(os.Remove(w.file("data")))
 	w.Write(w.file("data/db"), "mine")
-	w.same("the ignored", strings.Join(w.glance().IgnoredPaths(), " "), "data/")
+	w.Same("the ignored", strings.Join(w.glance().IgnoredPaths(), " "), "data/")
 	w.wantRoundTrip()
 	w.Git(w.dir, "update-index", "--skip-worktree", "data") // now status says nothing at all
 	w.wantRoundTrip()
-	w.same("the data", w.Read(w.file("data/db")), "mine")
+	w.Same("the data", w.Read(w.file("data/db")), "mine")
 }
 
 func TestFileThatGitTakesForAnotherComesBack(t *testing.T) {
@@ -35,9 +35,9 @@ func TestEditThatAFileWatcherMissedComesBack(t *testing.T) {
 	w.Git(w.dir, "status")
 	w.Git(w.dir, "update-index", "--fsmonitor-valid", "fix.txt")
 	w.Write(w.file("fix.txt"), "an edit")
-	w.same("git's own status", w.Git(w.dir, "status", "--porcelain"), "")
+	w.Same("git's own status", w.Git(w.dir, "status", "--porcelain"), "")
 	w.restore(w.remove(w.forced()).Record)
-	w.same("the file", w.Read(w.file("fix.txt")), "an edit")
+	w.Same("the file", w.Read(w.file("fix.txt")), "an edit")
 }
 
 func TestModesComeBackUnderAnyUmask(t *testing.T) {

@@ -27,14 +27,8 @@ func newGateWorld(t *testing.T) gateWorld {
 	w.Commit(w.main, ".gitignore", ".env\n*.log\ndata/\nnode_modules/\n.claude/\n.focus/plan.md\n")
 	w.dir = w.Worktree(w.main, "fix")
 	w.Commit(w.dir, "fix.txt", "fixed\n")
-	w.repo = w.locate(w.main)
+	w.repo = w.Checkout(w.main).Repo
 	return w
-}
-
-func (w gateWorld) locate(dir string) git.Repo {
-	checkout, err := git.Locate(dir)
-	w.Must(err)
-	return checkout.Repo
 }
 
 func (w gateWorld) file(name string) string { return filepath.Join(w.dir, name) }
@@ -126,7 +120,7 @@ func (w gateWorld) wantBlocked(why string) {
 	files := func() string { return w.Run(w.Root, "find", w.dir, "-name", ".git", "-prune", "-o", "-print") }
 	before := files()
 	w.wantKept(Inspection{Removal: w.forced()}, why)
-	w.same("the files", files(), before)
+	w.Same("the files", files(), before)
 }
 
 func (w gateWorld) records() []Record {
@@ -158,23 +152,7 @@ func (w gateWorld) wantRoundTrip() {
 	record := w.remove(w.forced()).Record
 	w.collectGarbage()
 	w.restore(record)
-	w.same("the restored worktree", w.state(), before)
-}
-
-func (w gateWorld) same(what, got, want string) {
-	w.T.Helper()
-	if got != want {
-		w.T.Fatalf("%s:\n%s\n\nwant:\n%s", what, got, want)
-	}
-}
-
-func (w gateWorld) says(got string, parts ...string) {
-	w.T.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			w.T.Fatalf("want %q in:\n%s", part, got)
-		}
-	}
+	w.Same("the restored worktree", w.state(), before)
 }
 
 func (w gateWorld) hasBranch(name string) bool {

@@ -7,7 +7,6 @@ import (
 
 	"ccmux/agent/session"
 	"ccmux/internal/config"
-	"ccmux/internal/git"
 	"ccmux/internal/testenv"
 	"ccmux/worktree"
 )
@@ -62,8 +61,7 @@ func (w *planWorld) pr(dir string, number int, state string) {
 
 func (w *planWorld) request() Request {
 	w.T.Helper()
-	checkout, err := git.Locate(w.main)
-	w.Must(err)
+	checkout := w.Checkout(w.main)
 	cfg, err := config.Load(checkout.Repo)
 	w.Must(err)
 	sessions, err := session.Take(cfg)

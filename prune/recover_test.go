@@ -30,17 +30,17 @@ func (w gateWorld) notices() string { return strings.Join(Recover(w.repo, nil), 
 func TestInterruptedDeletionIsFinishedOnce(t *testing.T) {
 	w := newGateWorld(t)
 	before, trash := w.dieWhileDeleting()
-	w.says(strings.Join(Interrupted(w.repo), "\n"), "fix was interrupted")
+	w.Has(strings.Join(Interrupted(w.repo), "\n"), "fix was interrupted")
 	if !testenv.Exists(trash) {
 		t.Fatal("a dry run deleted the trash")
 	}
-	w.same("the notice", w.notices(), "Finished the interrupted removal of fix. To undo: ccmux worktree restore fix")
-	w.same("the second notice", w.notices(), "")
+	w.Same("the notice", w.notices(), "Finished the interrupted removal of fix. To undo: ccmux worktree restore fix")
+	w.Same("the second notice", w.notices(), "")
 	if testenv.Exists(trash) || w.hasBranch("fix") {
 		t.Error("it was not finished")
 	}
 	w.restore(w.records()[0])
-	w.same("the restored worktree", w.state(), before)
+	w.Same("the restored worktree", w.state(), before)
 }
 
 func TestP14MoveBackAndRepairRecovers(t *testing.T) {
@@ -48,9 +48,9 @@ func TestP14MoveBackAndRepairRecovers(t *testing.T) {
 	before, trash := w.dieWhileDeleting()
 	w.Run(w.Home, "mv", trash, w.dir)
 	w.Git(w.main, "worktree", "repair", w.dir)
-	w.says(w.notices(), "it is back in place", "ccmux worktree restore fix --as fix-")
+	w.Has(w.notices(), "it is back in place", "ccmux worktree restore fix --as fix-")
 	w.Must(os.RemoveAll(w.file("node_modules")))
-	w.same("the worktree", w.state(), before)
+	w.Same("the worktree", w.state(), before)
 }
 
 func TestTrashThatWasWorkedInIsNotDeleted(t *testing.T) {
@@ -58,8 +58,8 @@ func TestTrashThatWasWorkedInIsNotDeleted(t *testing.T) {
 	_, trash := w.dieWhileDeleting()
 	w.Write(trash+"/notes", "more work")
 	w.Must(os.Chtimes(trash+"/notes", time.Time{}, time.Now().Add(time.Minute)))
-	w.says(w.notices(), "has been used since", "mv "+trash+" "+w.dir+" && git worktree repair "+w.dir)
-	w.same("the newer work", w.Read(trash+"/notes"), "more work")
+	w.Has(w.notices(), "has been used since", "mv "+trash+" "+w.dir+" && git worktree repair "+w.dir)
+	w.Same("the newer work", w.Read(trash+"/notes"), "more work")
 }
 
 func TestRemovalKilledBetweenRenameAndDecisionIsRolledBack(t *testing.T) {
@@ -68,21 +68,21 @@ func TestRemovalKilledBetweenRenameAndDecisionIsRolledBack(t *testing.T) {
 	j, err := w.records()[0].slot().loadJournal()
 	w.Must(err)
 	w.Must(j.save(stepRecording))
-	w.says(w.notices(), "the worktree is as it was")
+	w.Has(w.notices(), "the worktree is as it was")
 	w.Must(os.RemoveAll(w.file("node_modules")))
-	w.same("the worktree", w.state(), before)
+	w.Same("the worktree", w.state(), before)
 }
 
 func TestLiveRemovalIsLeftAlone(t *testing.T) {
 	w := newGateWorld(t)
 	notices := "not asked"
 	w.Must(w.during("recording for undo", w.forced(), func() { notices = w.notices() }).Err)
-	w.same("the notices", notices, "")
+	w.Same("the notices", notices, "")
 }
 
 func TestRecoverRunsNoProcessWhenAllIsWell(t *testing.T) {
 	w := newGateWorld(t)
 	w.remove(w.forced())
 	w.Script("git", "echo ran >"+w.Path("calls"))
-	w.same("notices and calls", w.notices()+w.Read(w.Path("calls")), "")
+	w.Same("notices and calls", w.notices()+w.Read(w.Path("calls")), "")
 }

@@ -3,7 +3,6 @@ package prune
 import (
 	"testing"
 
-	"ccmux/internal/git"
 	"ccmux/internal/testenv"
 )
 
@@ -16,8 +15,7 @@ func FuzzReflogKeepsAnySubject(f *testing.F) {
 		dir := w.Repo("shop")
 		w.Git(dir, "switch", "--quiet", "-c", "cart")
 		w.Git(dir, "commit", "--quiet", "--allow-empty", "-m", testenv.FileName(subject))
-		c, err := git.Locate(dir)
-		w.Must(err)
+		c := w.Checkout(dir)
 		logs, err := readReflogs(c.Repo, []string{"cart"})
 		if log := logs["cart"]; err != nil || len(log) != 2 || !log.committed() || log[1].commit != w.Git(dir, "rev-parse", "HEAD") {
 			t.Fatalf("got %q: %v", logs, err)

@@ -16,7 +16,7 @@ func TestRandomStatesAreRemovedAndRestoredIdentical(t *testing.T) {
 	w := gateWorld{World: testenv.New(t).Enter()}
 	w.main = w.RandomRepo("shop")
 	w.Commit(w.main, ".gitignore", "*.log\ncache/\n")
-	w.repo = w.locate(w.main)
+	w.repo = w.Checkout(w.main).Repo
 	for seed := range uint64(25) {
 		t.Log("seed", seed)
 		w.dir = w.Worktree(w.main, fmt.Sprint("state", seed))
@@ -37,7 +37,7 @@ func TestRandomStatesAreRemovedAndRestoredIdentical(t *testing.T) {
 		w.wantRoundTrip()
 	}
 	w.Git(w.main, "fsck", "--no-dangling")
-	w.same("the refs left", w.Git(w.main, "for-each-ref", "refs/ccmux"), "")
+	w.Same("the refs left", w.Git(w.main, "for-each-ref", "refs/ccmux"), "")
 }
 
 func TestIgnoredFilesStayOutOfGitsObjects(t *testing.T) {
@@ -50,7 +50,7 @@ func TestIgnoredFilesStayOutOfGitsObjects(t *testing.T) {
 	}
 	info, err := os.Stat(record.slot().path())
 	w.Must(err)
-	w.same("the record's mode", info.Mode().String(), "drwx------")
+	w.Same("the record's mode", info.Mode().String(), "drwx------")
 }
 
 func TestFocusPlanIsKeptWhateverTheSize(t *testing.T) {
@@ -59,7 +59,7 @@ func TestFocusPlanIsKeptWhateverTheSize(t *testing.T) {
 	w.Write(w.file(".focus/plan.md"), "the plan")
 	w.Write(w.file(".env"), "x")
 	w.restore(w.remove(w.forced()).Record)
-	w.same("the plan and .env", w.Read(w.file(".focus/plan.md"))+w.Read(w.file(".env")), "the plan")
+	w.Same("the plan and .env", w.Read(w.file(".focus/plan.md"))+w.Read(w.file(".env")), "the plan")
 }
 
 func TestReflogsAndOwnRefsComeBackWithTheirCommits(t *testing.T) {
@@ -73,9 +73,9 @@ func TestReflogsAndOwnRefsComeBackWithTheirCommits(t *testing.T) {
 	record := w.remove(w.forced()).Record
 	w.collectGarbage()
 	w.restore(record)
-	w.same("the reflogs", logs(), before)
-	w.same("the dropped file", w.Git(w.dir, "show", dropped+":tried"), "an attempt")
-	w.same("the own ref", w.Git(w.dir, "rev-parse", "refs/worktree/mark^{commit}"), marked)
+	w.Same("the reflogs", logs(), before)
+	w.Same("the dropped file", w.Git(w.dir, "show", dropped+":tried"), "an attempt")
+	w.Same("the own ref", w.Git(w.dir, "rev-parse", "refs/worktree/mark^{commit}"), marked)
 }
 
 func TestWhatACleanFilterStripsComesBack(t *testing.T) {
@@ -89,10 +89,10 @@ func TestWhatACleanFilterStripsComesBack(t *testing.T) {
 	w.Must(os.Remove(w.file("deleted.ipynb")))
 	before, status := w.state(), w.Git(w.dir, "status", "--porcelain")
 	record := w.remove(w.forced()).Record
-	w.same("the copies", w.Run(record.slot().path(filteredPart), "find", ".", "-type", "f"), "./runs/clean.ipynb")
+	w.Same("the copies", w.Run(record.slot().path(filteredPart), "find", ".", "-type", "f"), "./runs/clean.ipynb")
 	w.restore(record)
-	w.same("the restored worktree", w.state(), before)
-	w.same("its status", w.Git(w.dir, "status", "--porcelain"), status)
+	w.Same("the restored worktree", w.state(), before)
+	w.Same("its status", w.Git(w.dir, "status", "--porcelain"), status)
 }
 
 func TestSparseCheckoutComesBackSparse(t *testing.T) {
@@ -100,17 +100,17 @@ func TestSparseCheckoutComesBackSparse(t *testing.T) {
 	w.Commit(w.dir, "in/a", "a")
 	w.Commit(w.dir, "out/b", "b")
 	w.Git(w.dir, "sparse-checkout", "set", "in")
-	w.same("the refusal", w.glance().Refusal(), "")
+	w.Same("the refusal", w.glance().Refusal(), "")
 	w.Write(w.file("in/a"), "edited")
 	w.wantRoundTrip()
-	w.same("the patterns", w.Git(w.dir, "sparse-checkout", "list"), "in")
+	w.Same("the patterns", w.Git(w.dir, "sparse-checkout", "list"), "in")
 }
 
 func TestBareRepositoryAndAwkwardNames(t *testing.T) {
 	w := newGateWorld(t)
 	w.Git(w.Home, "clone", "-q", "--bare", w.main, "bare.git")
 	w.main, w.dir = filepath.Join(w.Home, "bare.git"), filepath.Join(w.Home, "a $(x);#y\né")
-	w.repo = w.locate(w.main)
+	w.repo = w.Checkout(w.main).Repo
 	w.Git(w.main, "worktree", "add", "-q", "-b", "$(x);#y", w.dir, "fix")
 	w.Write(w.file("new\nline.log"), "ignored")
 	w.Write(w.file("new"), "work")
@@ -138,12 +138,12 @@ func TestRestoreNeverOverwritesAnythingNewer(t *testing.T) {
 			world := func() string { return w.Read(w.file("fix.txt")) + w.Git(w.main, "for-each-ref", "refs/heads/fix") }
 			was := world()
 			_, err := Restore(record, "", nil)
-			w.says(fmt.Sprint(err), why, "`ccmux worktree restore fix --as NAME`")
+			w.Has(fmt.Sprint(err), why, "`ccmux worktree restore fix --as NAME`")
 			copied, err := Restore(record, "old", nil)
 			w.Must(err)
-			w.same("the copy's path", copied.Path, w.main+"-trees/old")
-			w.same("the copy", w.Fingerprint(copied.Path), before)
-			w.same("what was newer", world(), was)
+			w.Same("the copy's path", copied.Path, w.main+"-trees/old")
+			w.Same("the copy", w.Fingerprint(copied.Path), before)
+			w.Same("what was newer", world(), was)
 		})
 	}
 }
@@ -155,15 +155,15 @@ func TestFailedRestoreLeavesNothingAndKeepsTheRecord(t *testing.T) {
 	real := testenv.Need(t, "git")
 	w.Script("git", `case "$*" in *read-tree*) echo "disk full" >&2; exit 1;; esac; exec `+real+` "$@"`)
 	_, err := Restore(record, "", nil)
-	w.says(fmt.Sprint(err), "disk full")
+	w.Has(fmt.Sprint(err), "disk full")
 	if testenv.Exists(w.dir) || w.hasBranch("fix") {
 		t.Error("half a worktree is left")
 	}
 	w.Script("git", "exec "+real+` "$@"`)
 	w.restore(record)
-	w.same("the work", w.Read(w.file("notes")), "work")
+	w.Same("the work", w.Read(w.file("notes")), "work")
 	_, err = Restore(record, "", nil)
-	w.says(fmt.Sprint(err), "restored already")
+	w.Has(fmt.Sprint(err), "restored already")
 }
 
 func TestNameMeansTheNewestRecordAndAnIDAnyOther(t *testing.T) {
@@ -171,7 +171,7 @@ func TestNameMeansTheNewestRecordAndAnIDAnyOther(t *testing.T) {
 	older := w.remove(w.forced()).Record
 	w.Worktree(w.main, "fix")
 	newer := w.remove(w.forced()).Record
-	w.same("the commands", newer.Command()+"\n"+older.Command(), "ccmux worktree restore fix\nccmux worktree restore "+older.ID)
+	w.Same("the commands", newer.Command()+"\n"+older.Command(), "ccmux worktree restore fix\nccmux worktree restore "+older.ID)
 }
 
 func TestRecordFollowsItsRepositoryWhenThatMoves(t *testing.T) {
@@ -180,8 +180,8 @@ func TestRecordFollowsItsRepositoryWhenThatMoves(t *testing.T) {
 	w.Git(w.main, "worktree", "add", "-q", w.dir)
 	w.remove(w.forced())
 	w.Must(os.Rename(w.main, w.main+"2"))
-	w.repo = w.locate(w.main + "2")
-	w.same("the path", w.restore(w.records()[0]).Path, w.main+"2/.claude/worktrees/inner")
+	w.repo = w.Checkout(w.main + "2").Repo
+	w.Same("the path", w.restore(w.records()[0]).Path, w.main+"2/.claude/worktrees/inner")
 }
 
 func TestRecordsExpire(t *testing.T) {
@@ -197,8 +197,8 @@ func TestRecordsExpire(t *testing.T) {
 	if days := fresh.Expires.Sub(fresh.Removed).Round(24*time.Hour) / (24 * time.Hour); days != 14 || len(w.records()) != 1 {
 		t.Errorf("a record lasts %d days, and %d are offered", days, len(w.records()))
 	}
-	w.same("the notices", strings.Join(Recover(w.repo, nil), "\n"), "")
-	w.same("the refs", w.Git(w.main, "for-each-ref", "--format=%(refname)", "refs/ccmux"), fresh.slot().refs()+"work")
+	w.Same("the notices", strings.Join(Recover(w.repo, nil), "\n"), "")
+	w.Same("the refs", w.Git(w.main, "for-each-ref", "--format=%(refname)", "refs/ccmux"), fresh.slot().refs()+"work")
 	if testenv.Exists(old.slot().path()) {
 		t.Error("the expired record's folder is left")
 	}

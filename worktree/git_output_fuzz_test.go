@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"ccmux/internal/git"
 	"ccmux/internal/testenv"
 )
 
@@ -23,8 +22,7 @@ func FuzzListKeepsAnyName(f *testing.F) {
 		}
 		w.Git(repo, "worktree", "add", "--quiet", "--lock", "--reason", name+".", "--track", "-b", branch, path, "main")
 		head := w.Commit(path, "file", "ahead\n")
-		checkout, err := git.Locate(path)
-		w.Must(err)
+		checkout := w.Checkout(path)
 		all, err := List(checkout.Repo)
 		if err != nil || len(all) != 2 {
 			t.Fatalf("got %+v, %v", all, err)
@@ -49,8 +47,7 @@ func FuzzChangesKeepAnyName(f *testing.F) {
 		w.Git(repo, "mv", "--", name, renamed)
 		w.Write(filepath.Join(repo, edited), "edited\n")
 		w.Write(filepath.Join(repo, untracked), "three\n")
-		c, err := git.Locate(repo)
-		w.Must(err)
+		c := w.Checkout(repo)
 
 		if got, err := Status(c); err != nil || got.String() != "1 staged, 1 modified, 1 untracked" {
 			t.Errorf("the status is %q: %v", got, err)

@@ -34,7 +34,7 @@ func (m *mover) meanwhile(script string) {
 }
 
 func (m *mover) move() (Moved, error) {
-	spec := Spec{From: checkoutOf(m.World, m.source), Dir: m.Path("trees", "{name}"), Name: filepath.Base(m.dest), Base: m.base}
+	spec := Spec{From: m.Checkout(m.source), Dir: m.Path("trees", "{name}"), Name: filepath.Base(m.dest), Base: m.base}
 	_, moved, err := Move(spec, MoveOptions{Untracked: m.untracked})
 	if MoveUnfinished(spec.From.Repo) {
 		m.T.Errorf("the journal was left: %v", err)

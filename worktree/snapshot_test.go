@@ -8,16 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"ccmux/internal/git"
 	"ccmux/internal/testenv"
 )
-
-func checkoutOf(w *testenv.World, dir string) git.Checkout {
-	w.T.Helper()
-	c, err := git.Locate(dir)
-	w.Must(err)
-	return c
-}
 
 func wantState(w *testenv.World, dir, want string) {
 	w.T.Helper()
@@ -30,7 +22,7 @@ func wantState(w *testenv.World, dir, want string) {
 func roundTrip(w *testenv.World, source, branch string, between func()) {
 	w.T.Helper()
 	before := w.Fingerprint(source)
-	c := checkoutOf(w, source)
+	c := w.Checkout(source)
 	taken, err := TakeSnapshot(c, SnapshotOptions{Hidden: true, Ref: "refs/kept/" + branch})
 	w.Must(err)
 	wantState(w, source, before)
@@ -38,7 +30,7 @@ func roundTrip(w *testenv.World, source, branch string, between func()) {
 	loaded, err := LoadSnapshot(c.Repo, taken.Commit)
 	w.Must(err)
 	fresh := w.Worktree(c.Repo.Main, branch)
-	w.Must(loaded.Lay(checkoutOf(w, fresh)))
+	w.Must(loaded.Lay(w.Checkout(fresh)))
 	wantState(w, fresh, before)
 }
 
@@ -104,12 +96,12 @@ func TestIndexIsLaidWhateverHasBecomeOfAFlaggedFile(t *testing.T) {
 	repo := w.RandomRepo("shop")
 	w.Write(filepath.Join(repo, "e"), "staged")
 	w.Git(repo, "add", "e")
-	taken, err := TakeSnapshot(checkoutOf(w, repo), SnapshotOptions{})
+	taken, err := TakeSnapshot(w.Checkout(repo), SnapshotOptions{})
 	w.Must(err)
 	fresh := w.Worktree(repo, "fresh")
 	w.Git(fresh, "update-index", "--assume-unchanged", "e") // as core.ignoreStat does
 	w.Write(filepath.Join(fresh, "e"), "staged")            // the files are laid at the same time
-	w.Must(taken.layIndex(checkoutOf(w, fresh)))
+	w.Must(taken.layIndex(w.Checkout(fresh)))
 	if got := w.Git(fresh, "show", ":e"); got != "staged" {
 		t.Errorf("the index holds %q", got)
 	}
@@ -119,7 +111,7 @@ func TestM19SameSizeEditInTheNewCheckoutStaysVisible(t *testing.T) {
 	w := testenv.New(t).Enter()
 	repo := w.RandomRepo("shop")
 	w.Git(repo, "config", "core.trustCtime", "false")
-	c, file, then := checkoutOf(w, repo), filepath.Join(repo, "e"), time.Now().Add(-time.Minute)
+	c, file, then := w.Checkout(repo), filepath.Join(repo, "e"), time.Now().Add(-time.Minute)
 	taken, err := TakeSnapshot(c, SnapshotOptions{})
 	w.Must(err)
 	w.Must(os.Chtimes(file, then, then))

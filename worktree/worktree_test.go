@@ -26,8 +26,7 @@ func newProject(t *testing.T) project {
 
 func (p project) at(dir string) git.Checkout {
 	p.T.Helper()
-	checkout, err := git.Locate(dir)
-	p.Must(err)
+	checkout := p.Checkout(dir)
 	return checkout
 }
 

@@ -17,8 +17,7 @@ import (
 func repoWorld(t *testing.T) (*testenv.World, git.Repo) {
 	t.Helper()
 	w := testenv.New(t).Enter()
-	checkout, err := git.Locate(w.Repo("shop"))
-	w.Must(err)
+	checkout := w.Checkout(w.Repo("shop"))
 	return w, checkout.Repo
 }
 

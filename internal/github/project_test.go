@@ -24,8 +24,7 @@ func newFixture(t *testing.T) *fixture {
 	f.hub, f.dir = f.GitHub(), f.Repo("shop")
 	f.origin = f.hub.Origin(f.dir, "acme/shop")
 	f.Script("ssh", `case "$3" in work) echo "hostname github.com";; corp) echo "hostname git.corp.example";; *) echo "hostname $3";; esac`)
-	checkout, err := git.Locate(f.dir)
-	f.Must(err)
+	checkout := f.Checkout(f.dir)
 	f.repo = checkout.Repo
 	return f
 }

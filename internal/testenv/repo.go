@@ -1,11 +1,23 @@
 package testenv
 
-import "path/filepath"
+import (
+	"path/filepath"
+
+	"ccmux/internal/git"
+)
 
 // Git runs git, which must succeed.
 func (w *World) Git(dir string, args ...string) string {
 	w.T.Helper()
 	return w.Run(dir, "git", args...)
+}
+
+// Checkout is the one that holds dir.
+func (w *World) Checkout(dir string) git.Checkout {
+	w.T.Helper()
+	c, err := git.Locate(dir)
+	w.Must(err)
+	return c
 }
 
 // Repo makes a repository in the home directory, with one commit on main.

@@ -21,6 +21,12 @@ func (w *World) Tmux(args ...string) string {
 	return w.Run(w.Home, "tmux", append([]string{"-u"}, args...)...)
 }
 
+// Format expands a tmux format for a pane, a window or a session.
+func (w *World) Format(target, format string) string {
+	w.T.Helper()
+	return w.Tmux("display-message", "-p", "-t", target, format)
+}
+
 // Session starts a tmux session in dir, running argv or else a shell, and returns its pane's id.
 func (w *World) Session(name, dir string, argv ...string) string {
 	w.T.Helper()

@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"testing"
 
-	"ccmux/internal/git"
 	"ccmux/internal/testenv"
 	"ccmux/workflow/flow"
 )
@@ -13,8 +12,7 @@ func TestLatestIsTheEndOfTheGraph(t *testing.T) {
 	t.Parallel()
 	w := testenv.New(t)
 	repo := w.Repo("shop")
-	here, err := git.Locate(repo)
-	w.Must(err)
+	here := w.Checkout(repo)
 	f := flow.Flow{Here: here}
 	w.FlowGraph(repo, 20)
 	if _, ok := f.Latest(); ok {
@@ -29,8 +27,7 @@ func TestLatestIsTheEndOfTheGraph(t *testing.T) {
 		t.Errorf("got %d nodes (%v), which are not the last screenful", n, ok)
 	}
 
-	f.Here, err = git.Locate(w.Worktree(repo, "other"))
-	w.Must(err)
+	f.Here = w.Checkout(w.Worktree(repo, "other"))
 	if _, ok := f.Latest(); ok {
 		t.Error("the cursor would start on a node that is not the caller's")
 	}

@@ -14,8 +14,7 @@ import (
 func planned(t *testing.T) (*testenv.World, git.Checkout) {
 	t.Helper()
 	w := testenv.New(t).Enter()
-	c, err := git.Locate(w.Worktree(w.Repo("shop"), "feat/export"))
-	w.Must(err)
+	c := w.Checkout(w.Worktree(w.Repo("shop"), "feat/export"))
 	w.Write(pathIn(c, PlanFile), samplePlan)
 	return w, c
 }
@@ -146,8 +145,7 @@ func TestArchiveWhereFocusIsIgnoredOrThePlanCommitted(t *testing.T) {
 
 func TestWorkOnTheDefaultBranchStartsAtItsFirstTask(t *testing.T) {
 	w := testenv.New(t).Enter()
-	c, err := git.Locate(w.Repo("shop"))
-	w.Must(err)
+	c := w.Checkout(w.Repo("shop"))
 	start := head(c)
 	w.Git(c.Path, "commit", "--allow-empty", "-qm", "add the export route")
 	w.Commit(c.Path, "b", "b")

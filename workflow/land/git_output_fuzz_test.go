@@ -20,8 +20,7 @@ func FuzzConflictKeepsAnyName(f *testing.F) {
 			w.Git(repo, "add", ".")
 			w.Git(repo, "commit", "--quiet", "-m", side)
 		}
-		c, err := git.Locate(repo)
-		w.Must(err)
+		c := w.Checkout(repo)
 		want := []string{name}
 		got, err := c.Git().MergeTrees([]git.Pair{{Ours: "ours", Theirs: "theirs"}, {Ours: "ours", Theirs: "main"}})
 		if err != nil || got[0].Clean || !slices.Equal(got[0].Conflicts, want) || !got[1].Clean || len(got[1].Conflicts) > 0 {

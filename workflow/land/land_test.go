@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"ccmux/internal/config"
-	"ccmux/internal/git"
 	"ccmux/internal/testenv"
 	"ccmux/workflow/land"
 	"ccmux/worktree"
@@ -30,8 +29,7 @@ func newShop(t *testing.T) shop {
 }
 
 func (s shop) worktrees() []worktree.Worktree {
-	c, err := git.Locate(s.repo)
-	s.Must(err)
+	c := s.Checkout(s.repo)
 	all, err := worktree.List(c.Repo)
 	s.Must(err)
 	return all
@@ -40,13 +38,6 @@ func (s shop) worktrees() []worktree.Worktree {
 func (s shop) land(method land.Method) (land.Landed, error) {
 	cart, _ := worktree.Find(s.worktrees(), "cart")
 	return land.Land(config.Defaults(), land.Request{Worktree: cart, Method: method})
-}
-
-func (s shop) want(dir, want string, args ...string) {
-	s.T.Helper()
-	if got := s.Git(dir, args...); got != want {
-		s.T.Errorf("git %v gives\n%s\nwant\n%s", args, got, want)
-	}
 }
 
 // state is all that a refusal must leave as it was.
@@ -72,9 +63,9 @@ func TestEachMethodLandsWhetherOrNotTheBaseIsCheckedOut(t *testing.T) {
 				s.Write(s.repo+"/notes.txt", "untracked, and not in the way\n")
 				landed, err := s.land(method)
 				s.Must(err)
-				s.want(s.repo, history, "log", "-3", "--first-parent", "--format=%s", "refs/heads/main")
-				s.want(s.repo, "two", "show", "refs/heads/main:cart.js")
-				s.want(s.repo, "?? notes.txt", "status", "--short")
+				s.WantGit(s.repo, history, "log", "-3", "--first-parent", "--format=%s", "refs/heads/main")
+				s.WantGit(s.repo, "two", "show", "refs/heads/main:cart.js")
+				s.WantGit(s.repo, "?? notes.txt", "status", "--short")
 				if inStep := testenv.Exists(s.repo + "/cart.js"); landed.Commits != 2 || inStep != (checkedOut == "main") || len(s.worktrees()) != 2 {
 					t.Errorf("%s; the checkout has the file: %v", landed, inStep)
 				}
@@ -93,8 +84,8 @@ func TestABaseThatTrailsItsRemoteCatchesUpFirst(t *testing.T) {
 	s.Git(s.cart, "rebase", "-q", "origin/main")
 	_, err := s.land(land.BySquash)
 	s.Must(err)
-	s.want(s.repo, "cart.js", "diff", "--name-only", "main^", "main")
-	s.want(s.repo, s.Git(s.repo, "rev-parse", "origin/main"), "rev-parse", "main^")
+	s.WantGit(s.repo, "cart.js", "diff", "--name-only", "main^", "main")
+	s.WantGit(s.repo, s.Git(s.repo, "rev-parse", "origin/main"), "rev-parse", "main^")
 }
 
 func TestARefusalChangesNothing(t *testing.T) {
@@ -155,7 +146,7 @@ func TestARefusedMergeKeepsWhatWasStagedMeanwhile(t *testing.T) {
 			if _, err := s.land(method); err == nil || strings.Contains(err.Error(), "put back") {
 				t.Errorf("got %v", err)
 			}
-			s.want(s.repo, "M  main.js\nA  new.js", "status", "--short")
+			s.WantGit(s.repo, "M  main.js\nA  new.js", "status", "--short")
 		})
 	}
 }
@@ -178,5 +169,5 @@ func TestABaseThatIsSwitchedDuringTheRebaseIsLeftAlone(t *testing.T) {
 	if _, err := s.land(land.ByRebase); err == nil || !strings.Contains(err.Error(), "changed meanwhile") {
 		t.Errorf("got %v", err)
 	}
-	s.want(s.repo, was+"\n"+was, "rev-parse", "main", "other")
+	s.WantGit(s.repo, was+"\n"+was, "rev-parse", "main", "other")
 }
