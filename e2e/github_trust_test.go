@@ -105,3 +105,59 @@ func TestApprovalHoldsUntilTheForksFilesChangeAgain(t *testing.T) {
 	w.Git(w.repo, "worktree", "remove", tree)
 	w.refuses(".claude/settings.json", "--worktree", "renamed")
 }
+
+// forkWithHooks checks out a fork whose git hooks, like the project's checks, would make the marker.
+func (w *hubWorld) forkWithHooks() (tree, marker string) {
+	marker = w.Path("marker")
+	w.Configure("[tests]\ncommands = ['touch " + marker + "']\n")
+	w.trustMain(map[string]string{".gitignore": ".env\n", ".worktreeinclude": ".env\n"})
+	w.Write(filepath.Join(w.repo, ".env"), "SECRET=1")
+	theirs := w.Path("theirs")
+	w.Git(w.Root, "clone", "-q", w.origin.URL, theirs)
+	w.WriteScript(filepath.Join(theirs, "hooks/post-merge"), "touch "+marker)
+	w.Git(theirs, "add", "hooks")
+	w.Commit(theirs, "fix.txt", "fixed")
+	w.origin.PushPR(theirs, testenv.PR{Number: 5, Head: "fix", HeadRepo: w.origin.Fork("bob").Slug})
+	w.Git(w.repo, "config", "core.hooksPath", "hooks")
+	result := w.spawn("--pr", "5")
+	w.end(result, 1)
+	return result.Cwd, marker
+}
+
+func TestFlowAndMergeRunNothingOfAFork(t *testing.T) {
+	w := newHubWorld(t)
+	_, marker := w.forkWithHooks()
+	f := flowWorld{w.World, w.repo}
+	f.job("")
+	mine := f.node(f.flow("sibling"))
+	w.Commit(mine.Path, "mine.txt", "mine")
+
+	// The main checkout visits the fork, and is never marked as one.
+	w.Git(w.repo, "switch", "-qc", "look", "pr-5-fix")
+	f.flow("next", "n1")
+	f.wantNode("n1", "sealed", "comes from a fork")
+	w.Git(w.repo, "switch", "-q", "main")
+
+	merged := f.wantNode(f.flow("merge", mine.ID, "n1"), "open", "comes from a fork")
+	w.Same("the merge's .env", w.Read(merged.Path+"/.env"), "")
+	w.Ccmux(w.repo, "worktree", "merge", "pr-5-fix")
+	w.Same("the landed file", w.Read(w.repo+"/fix.txt"), "fixed")
+	if testenv.Exists(marker) {
+		t.Error("a hook or a check ran on the fork's files")
+	}
+}
+
+func TestFocusRunsNoCommandOfAForksPlan(t *testing.T) {
+	w := newHubWorld(t)
+	tree, marker := w.forkWithHooks()
+	w.Commit(tree, ".focus/plan.md", "Goal: Fix\nLevel: SMALL\n\n### Task 1: Fix\n- Files: a\n- Action: a\n- Verify: `touch "+marker+"`\n- Done when: a\n- Commit: a\n")
+	for _, command := range []string{"verify", "evaluate"} {
+		if r := w.Try(tree, "ccmux", "focus", command); r.Code != 1 || !strings.Contains(r.Stderr, "fork's pull request") || testenv.Exists(marker) {
+			t.Fatalf("focus %s: %+v", command, r)
+		}
+	}
+	w.Git(tree, "rm", "-qr", "--cached", ".focus")
+	if w.Ccmux(tree, "focus", "verify"); !testenv.Exists(marker) {
+		t.Error("the user's own plan did not run")
+	}
+}

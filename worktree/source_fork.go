@@ -57,6 +57,30 @@ func (s Source) recordFork(tip string) error {
 // gets no set-up. One that ccmux did not make is known only after Vet.
 func FromFork(checkout git.Checkout) bool { return checkout.Fork() != "" }
 
+// BuiltOnFork is FromFork for a checkout that may have come by a fork's commits in any way,
+// or is about to take in those given. It marks one that has. Only the commits count if the checkout has gone.
+func BuiltOnFork(repo git.Repo, checkout git.Checkout, commits ...string) (bool, error) {
+	forks, err := forksFile(repo).Load()
+	if FromFork(checkout) || err != nil || len(forks) == 0 {
+		return FromFork(checkout), err
+	}
+	trusted, err := trustedRefs(repo)
+	if err != nil {
+		return false, err
+	}
+	for _, commit := range commits {
+		if url, err := forkBehind(repo, forks, commit, trusted, []string{checkout.Branch()}); err != nil || url != "" {
+			return url != "", cmp.Or(err, markFork(checkout, url))
+		}
+	}
+	return false, nil
+}
+
+func trustedRefs(repo git.Repo) ([]string, error) {
+	standard, err := DefaultBranch(repo)
+	return slices.DeleteFunc([]string{standard.Local, standard.Remote}, func(ref string) bool { return ref == "" }), err
+}
+
 func markFork(checkout git.Checkout, url string) error {
 	if url == "" || checkout.GitDir == checkout.Repo.CommonDir { // the main checkout only ever visits one
 		return nil
@@ -125,11 +149,10 @@ func vetChoice(repo git.Repo, choice Choice) (string, error) {
 
 // vet finds the fork behind a commit, unless url names it already, and checks what it changes.
 func vet(repo git.Repo, forks map[string]fork, commit, url string, branches ...string) (string, error) {
-	standard, err := DefaultBranch(repo)
+	trusted, err := trustedRefs(repo)
 	if err != nil {
 		return url, err
 	}
-	trusted := slices.DeleteFunc([]string{standard.Local, standard.Remote}, func(ref string) bool { return ref == "" })
 	if url == "" {
 		if url, err = forkBehind(repo, forks, commit, trusted, branches); url == "" {
 			return "", err

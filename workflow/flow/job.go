@@ -63,9 +63,11 @@ func (f Flow) start(n *Node, reword bool) {
 		return
 	}
 	err := job.Check(f.Config)
-	switch c, _ := f.checkoutAt(n.Path); {
+	switch fork, unknown := f.builtOnFork(n); {
 	case errors.Is(err, job.ErrDisabled):
-	case worktree.FromFork(c):
+	case unknown != nil:
+		err = fmt.Errorf("cannot tell whether its tree comes from a fork: %w", unknown)
+	case fork:
 		err = errors.New("its tree comes from a fork")
 	case merging && !f.Config.Merge.HeadlessResolution:
 		err = errors.New("merge.headlessResolution is off")
@@ -77,6 +79,16 @@ func (f Flow) start(n *Node, reword bool) {
 	if err != nil {
 		n.Job.Outcome = []string{fmt.Sprintf("No job ran: %v. %s", err, n.fallback())}
 	}
+}
+
+// builtOnFork counts what the node has still to merge.
+func (f Flow) builtOnFork(n *Node) (bool, error) {
+	commits := []string{n.End()}
+	for _, input := range n.Inputs {
+		commits = append(commits, input.Commit)
+	}
+	c, _ := f.checkoutAt(n.Path)
+	return worktree.BuiltOnFork(f.Here.Repo, c, commits...)
 }
 
 func (f Flow) launch(id string) (proc.Stamp, error) {

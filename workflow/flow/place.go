@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -60,6 +61,10 @@ func (f Flow) create(n *Node, spec worktree.Spec) error {
 		return err
 	}
 	n.Path, n.Branch, n.Own, n.Bare, n.made = made.Path, made.Branch, made.Branch, true, &made
+	// Before it is given a secret, or a merge runs a hook in it.
+	if _, err := f.builtOnFork(n); err != nil {
+		return errors.Join(err, made.Rollback())
+	}
 	n.Note = strings.Join(spawn.Furnish(f.Config, made.Checkout, spec.From), "\n")
 	return nil
 }

@@ -83,8 +83,8 @@ func misnamed(c git.Checkout, name string) error {
 
 // committed reports whether a file, or .focus itself as a link, came with the branch.
 func committed(c git.Checkout, name string) bool {
-	tracked, _ := c.Git().Fields("ls-files", "-z", "--", folder)
-	return slices.Contains(tracked, name) || slices.Contains(tracked, folder)
+	tracked, _ := c.Git().Fields("ls-files", "-z", "--", ":(icase)"+folder)
+	return slices.ContainsFunc(tracked, func(path string) bool { return strings.EqualFold(path, name) || strings.EqualFold(path, folder) })
 }
 
 // ReadPlan gives ErrNoPlan where there is none. A plan with Problems is not an error.

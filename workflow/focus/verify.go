@@ -11,6 +11,7 @@ import (
 	"ccmux/agent/job"
 	"ccmux/internal/git"
 	"ccmux/internal/text"
+	"ccmux/worktree"
 )
 
 // VerifyTimeout is how long one Verify command may take, unless the caller says otherwise.
@@ -36,8 +37,11 @@ func (r Run) String() string {
 }
 
 // Verify runs the tasks' commands in turn at the top of the checkout, and tells ran of each.
-// A command that several tasks share runs once. Only an interruption is an error.
+// A command that several tasks share runs once. One that fails is no error.
 func Verify(ctx context.Context, c git.Checkout, tasks []Task, timeout time.Duration, ran func(Run)) ([]Run, error) {
+	if err := refuseForksPlan(c); err != nil {
+		return nil, err
+	}
 	var runs []Run
 	known := map[string]Run{}
 	for _, t := range tasks {
@@ -56,6 +60,18 @@ func Verify(ctx context.Context, c git.Checkout, tasks []Task, timeout time.Dura
 		}
 	}
 	return runs, nil
+}
+
+// refuseForksPlan keeps a stranger from choosing the commands.
+func refuseForksPlan(c git.Checkout) error {
+	if c.GitDir == "" || !committed(c, PlanFile) {
+		return nil
+	}
+	fork, err := worktree.BuiltOnFork(c.Repo, c, "HEAD")
+	if fork {
+		return fmt.Errorf("%s is committed in a fork's pull request, so its commands were not run; read it, and make it your own with `git rm -r --cached %s`", PlanFile, folder)
+	}
+	return err
 }
 
 // Failed names the tasks that have a failed command.

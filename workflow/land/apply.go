@@ -82,7 +82,7 @@ func (l *landing) recheckHolder() error {
 
 // landIn works in a clean checkout of the base, with git's own commands, so that hooks and signing apply.
 func (l *landing) landIn(c git.Checkout, subjects []string) (tip string, err error) {
-	run := c.Git()
+	run := l.gitIn(c)
 	before, err := c.HeadCommit()
 	if err != nil {
 		return "", err
@@ -109,10 +109,17 @@ func (l *landing) landIn(c git.Checkout, subjects []string) (tip string, err err
 	return "", err
 }
 
+func (l *landing) gitIn(c git.Checkout) git.Runner {
+	if l.fork {
+		return c.Git().WithoutHooks()
+	}
+	return c.Git()
+}
+
 // takeBack undoes a merge that was refused. A reset would also throw away whatever
 // somebody staged while the hooks ran; this touches only the merge's own paths, or fails.
 func (l *landing) takeBack(c git.Checkout, before string) error {
-	run := c.Git()
+	run := l.gitIn(c)
 	now, err := c.HeadCommit()
 	if err != nil {
 		return err

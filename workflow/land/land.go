@@ -115,6 +115,8 @@ type landing struct {
 	tree string
 	// empty means that landing would change no file and bring no commit worth having.
 	empty bool
+	// fork means a stranger's work, among which a hook could find the program to run.
+	fork bool
 }
 
 func prepare(cfg config.Config, r Request) (*landing, error) {
@@ -137,6 +139,9 @@ func prepare(cfg config.Config, r Request) (*landing, error) {
 		return nil, err
 	}
 	if err := l.checkHolder(cfg); err != nil {
+		return nil, err
+	}
+	if l.fork, err = worktree.BuiltOnFork(l.source.Repo, l.source.Checkout, l.source.Head); err != nil {
 		return nil, err
 	}
 	return l, l.foresee()
