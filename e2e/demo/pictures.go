@@ -23,7 +23,7 @@ func draw(w *testenv.World, shop, dir string) {
 	}
 
 	w.Tmux("set-option", "-g", "status", "off")
-	terminal := w.Attach("demo", 104, 17)
+	terminal := w.Attach("demo", 104, 19)
 	terminal.Press("C-b", "A")
 	save("picker", terminal, "#106", "#105")
 	terminal.Press("W")

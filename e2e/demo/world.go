@@ -7,13 +7,16 @@ import (
 )
 
 const welcome = `clear; cat <<'TEXT'
-This is a throwaway world. Its agents are scripted, and its GitHub is a stand-in.
+A throwaway world: its agents are scripted, and its GitHub is a stand-in.
 
   ctrl-b A  the picker       ctrl-b S  the sidebar
   ctrl-b W  the worktrees    ctrl-b N  the next session that needs you
   ctrl-b d  leave, and delete all of it
 
-An agent echoes its prompt. Type "@bash COMMAND" to make it ask for permission,
+In the picker, ? lists the keys and T shows the flow graph. Here, try
+"ccmux --help", "ccmux task list" or "ccmux worktree prune".
+
+An agent echoes its prompt. Type "@bash COMMAND" to make it ask permission,
 or "@hold" to keep it working. Inside your own tmux, press ctrl-b twice.
 TEXT
 exec sh`
@@ -40,12 +43,30 @@ const plan = `# Plan
 - **Commit:** refuse requests over the limit
 `
 
-// furnish makes two repositories with worktrees in every state, and agents at work in them.
+const finishedPlan = `**Goal:** Paginate the search API
+**Level:** MEDIUM
+
+### Task 1: Take a page number
+- [x] done
+- **Files:** api/search.go
+- **Action:** read ?page
+- **Verify:** test -f api/search.go
+- **Done when:** pages are served
+- **Commit:** paginate the search
+`
+
+// furnish makes two repositories with worktrees in every state, agents at work in them, a task and a flow graph.
 func furnish(w *testenv.World) (shop string) {
-	w.ScriptedAgent("claude")
+	installAgent(w)
+	w.Setenv("BROWSER", "false") // its URLs lead nowhere, so o copies them
 	shop, blog := w.Repo("shop"), w.Repo("blog")
 	w.Commit(shop, ".gitignore", ".env\n.focus/plan.md\n")
 	w.Commit(shop, "api/search.go", "package api\n")
+	for _, round := range [][2]string{{"web/cart.html", "feat: add the cart"}, {"web/login.html", "feat: add the login page"}} {
+		w.Write(filepath.Join(shop, round[0]), "<form></form>\n")
+		w.Ccmux(shop, "flow", "next", "--message", round[1])
+	}
+	w.Ccmux(shop, "flow", "sibling", "n2")
 	hub := w.GitHub().Origin(shop, "acme/shop")
 	work := func(branch, file string, pr testenv.PR) string {
 		dir := w.Worktree(shop, branch)
@@ -74,6 +95,11 @@ func furnish(w *testenv.World) (shop string) {
 
 	w.Session("demo", shop, "sh", "-c", welcome)
 	w.LoadPlugin()
+	w.Ccmux(shop, "task", "start", "checkout", "--detach")
+	w.WaitForLaunches("claude", 1)
+	w.Tmux("kill-session", "-t", "=checkout") // leaves a task to resume
+	w.Write(filepath.Join(search, ".focus/plan.md"), finishedPlan)
+	w.Ccmux(search, "focus", "evaluate")
 	for _, agent := range []struct{ dir, prompt, shows string }{
 		{blog, "draft the release post", "ECHO"},
 		{badge, "show a count on the cart badge", "ECHO"},
