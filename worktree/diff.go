@@ -11,12 +11,20 @@ import (
 type Diff struct {
 	Git  git.Runner
 	Args []string
+	// from is the commit or tree that the files on disk are compared with.
+	from string
 	// scratch holds a copy of the index that knows of the untracked files.
 	scratch scratchIndex
 }
 
 // UncommittedDiff prepares a Diff, and changes neither the checkout nor its index. Close it, even after an error.
-func UncommittedDiff(c git.Checkout) (d Diff, err error) {
+func UncommittedDiff(c git.Checkout) (Diff, error) {
+	head, _ := c.HeadCommit()
+	return DiffSince(c, head)
+}
+
+// DiffSince is UncommittedDiff reaching back to a commit, or with none to the very start. Close it, even after an error.
+func DiffSince(c git.Checkout, commit string) (d Diff, err error) {
 	if d.scratch, err = copyIndex(c); err != nil {
 		return d, err
 	}
@@ -34,9 +42,8 @@ func UncommittedDiff(c git.Checkout) (d Diff, err error) {
 			return d, err
 		}
 	}
-	head, _ := c.HeadCommit()
-	base, err := c.Git().OrEmptyTree(head)
-	d.Args = []string{"diff", "--stat", "--patch", base, "--"}
+	d.from, err = c.Git().OrEmptyTree(commit)
+	d.Args = []string{"diff", "--stat", "--patch", d.from, "--"}
 	return d, err
 }
 
@@ -52,14 +59,10 @@ func BranchDiff(w Worktree) (Diff, error) {
 	if err != nil {
 		return Diff{}, err
 	}
-	d, err := UncommittedDiff(w.Checkout)
-	if err == nil {
-		d.Args[slices.Index(d.Args, "--")-1] = left
-	}
-	return d, err
+	return DiffSince(w.Checkout, left)
 }
 
 // Empty reports whether the Diff would show nothing.
 func (d Diff) Empty() (bool, error) {
-	return d.Git.Ask("diff", "--quiet", d.Args[slices.Index(d.Args, "--")-1], "--")
+	return d.Git.Ask("diff", "--quiet", d.from, "--")
 }

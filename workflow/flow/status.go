@@ -133,18 +133,13 @@ func (f Flow) Progress(n *Node) (Size, error) {
 }
 
 // Review is the git command that shows a round's commits, or a leaf's work so far. Close it, even after an error.
-func (f Flow) Review(n *Node) (diff worktree.Diff, err error) {
+func (f Flow) Review(n *Node) (worktree.Diff, error) {
 	if c, there := f.checkoutAt(n.Path); there && n.Leaf() {
-		if diff, err = worktree.UncommittedDiff(c); err != nil {
-			return diff, err
-		}
 		from := n.Base
 		if from == n.Commit && from != "" { // a merge is part of what its node did
 			from += "^"
 		}
-		from, err = c.Git().OrEmptyTree(from)
-		diff.Args = []string{"diff", "--stat", "--patch", from, "--"}
-		return diff, err
+		return worktree.DiffSince(c, from)
 	}
 	return worktree.Diff{Git: f.Here.Repo.Git(), Args: n.logArgs("--patch")}, nil
 }
