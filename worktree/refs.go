@@ -139,3 +139,9 @@ func (known refs) asDefault(name string) Default {
 	}
 	return found
 }
+
+// BranchNames lists the local branches and then the remote ones, without aliases such as origin/HEAD.
+func BranchNames(repo git.Repo) ([]string, error) {
+	names, err := repo.Git().Lines("for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)", "refs/heads", "refs/remotes")
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" }), err
+}

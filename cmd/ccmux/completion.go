@@ -15,9 +15,9 @@ import (
 func completeBranches(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var branches []cobra.Completion
 	if checkout, err := git.Locate(workDir()); err == nil {
-		branches, _ = checkout.Repo.Git().Lines("for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname:lstrip=2)%(end)", "refs/heads", "refs/remotes")
+		branches, _ = worktree.BranchNames(checkout.Repo)
 	}
-	return slices.DeleteFunc(branches, func(branch string) bool { return branch == "" }), cobra.ShellCompDirectiveNoFileComp
+	return branches, cobra.ShellCompDirectiveNoFileComp
 }
 
 // completeWorktrees offers the linked worktrees.

@@ -30,7 +30,7 @@ func sidebarCommand() *cobra.Command {
 	toggle := flags.Bool("toggle", false, "open it in every window, or close it")
 	flags.Int("width", 0, "make it `N` columns wide (default: the setting sidebar.width)")
 	flags.String("position", "", "put it at the `left|right` (default: the setting sidebar.position)")
-	_ = cmd.RegisterFlagCompletionFunc("position", cobra.FixedCompletions([]string{"left", "right"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("position", completeWords("left", "right"))
 	rail := flags.Bool("rail", false, "be the sidebar of this window")
 	tend := flags.Bool("tend", false, "bring every window's sidebar into line")
 	_ = flags.MarkHidden("rail")

@@ -16,7 +16,7 @@ func moveOptions(cmd *cobra.Command) func(*spawn.Request) error {
 	modes := []string{string(worktree.UntrackedMove), string(worktree.UntrackedCopy), string(worktree.UntrackedLeave)}
 	withChanges := cmd.Flags().Bool("with-changes", false, "move this checkout's uncommitted changes into the new worktree")
 	untracked := cmd.Flags().String("untracked", modes[0], "with --with-changes, `move|copy|leave` untracked files")
-	_ = cmd.RegisterFlagCompletionFunc("untracked", cobra.FixedCompletions(modes, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("untracked", completeWords(modes...))
 	return func(request *spawn.Request) error {
 		switch mode := strings.ToLower(*untracked); {
 		case !slices.Contains(modes, mode):

@@ -71,12 +71,11 @@ func remoteSessions(snapshot session.Snapshot) []session.Session {
 	return task.RemoteSessions(scope.tasks, snapshot)
 }
 
-func completeTasks(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeTasks(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
-	if scope, _ := loadTasks(); len(args) == 0 {
-		for _, t := range scope.tasks {
-			names = append(names, cobra.CompletionWithDesc(t.Name, text.Line(t.Where())))
-		}
+	scope, _ := loadTasks()
+	for _, t := range scope.tasks {
+		names = append(names, cobra.CompletionWithDesc(t.Name, text.Line(t.Where())))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }

@@ -23,7 +23,7 @@ func taskDoneCommand() *cobra.Command {
 			"A remote task is kept while its host has uncommitted or unpushed work.",
 		Example:           "  ccmux task done issue-42\n  ccmux task done --force",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: completeTasks,
+		ValidArgsFunction: firstArgument(completeTasks),
 		RunE: func(_ *cobra.Command, args []string) error {
 			t, snapshot, err := taskToEnd(args)
 			if err != nil {

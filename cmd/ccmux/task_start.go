@@ -42,7 +42,7 @@ func taskStartCommand() *cobra.Command {
 			}
 			return cobra.MaximumNArgs(1)(cmd, args)
 		},
-		ValidArgsFunction: completeTasks,
+		ValidArgsFunction: firstArgument(completeTasks),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.From, "from", "", "start from this `BRANCH`, tag or commit, not from the default branch")
@@ -107,7 +107,7 @@ func taskResumeCommand() *cobra.Command {
 		Short:             "Go to a task, and bring back whatever it has lost",
 		Example:           "  ccmux task resume issue-42\n  ccmux task resume",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: completeTasks,
+		ValidArgsFunction: firstArgument(completeTasks),
 		RunE: func(_ *cobra.Command, args []string) error {
 			t, err := taskToResume(args)
 			if err != nil || t.Name == "" {

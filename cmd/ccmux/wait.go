@@ -49,7 +49,7 @@ states. Fail if one of them ends, or if the time runs out.
 	}
 	cmd.Flags().StringVar(&state, "for", "", "wait for this `STATE` only: idle or waiting")
 	cmd.Flags().StringVar(&timeout, "timeout", "", "give up after a `DURATION`, such as 90s or 10m")
-	_ = cmd.RegisterFlagCompletionFunc("for", cobra.FixedCompletions([]string{"idle", "waiting"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("for", completeWords("idle", "waiting"))
 	return cmd
 }
 

@@ -1,6 +1,11 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"ccmux/agent/session"
+	"ccmux/internal/git"
+)
 
 func init() { commands = append(commands, worktreeCommand) }
 
@@ -17,4 +22,12 @@ func worktreeCommand() *cobra.Command {
 		cmd.AddCommand(sub())
 	}
 	return cmd
+}
+
+// reposInScope gives the repository that --repo names, or else all those in scope.
+func reposInScope(snapshot session.Snapshot, here git.Repo) ([]git.Repo, error) {
+	if repoFlag != "" {
+		return []git.Repo{here}, nil
+	}
+	return snapshot.Scope(here)
 }

@@ -28,7 +28,15 @@ func worktreeListCommand() *cobra.Command {
 		Example: `  ccmux worktree list --repo .
   ccmux worktree list --json | jq -r '.[] | select(.modified > 0) | .path'`,
 		RunE: func(*cobra.Command, []string) error {
-			snapshot, repos, err := sessionsAndScope()
+			_, snapshot, err := takeSessions()
+			if err != nil {
+				return err
+			}
+			checkout, err := optionalCheckout()
+			if err != nil {
+				return err
+			}
+			repos, err := reposInScope(snapshot, checkout.Repo)
 			if err != nil {
 				return err
 			}
@@ -42,20 +50,6 @@ func worktreeListCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
-}
-
-// sessionsAndScope gives the repository that --repo names, or else all those in scope.
-func sessionsAndScope() (session.Snapshot, []git.Repo, error) {
-	_, snapshot, err := takeSessions()
-	if err != nil {
-		return snapshot, nil, err
-	}
-	checkout, err := optionalCheckout()
-	if err != nil || repoFlag != "" {
-		return snapshot, []git.Repo{checkout.Repo}, err
-	}
-	repos, err := snapshot.Scope(checkout.Repo)
-	return snapshot, repos, err
 }
 
 // listedWorktree has null for a count that is not known.

@@ -11,7 +11,6 @@ import (
 	"ccmux/agent"
 	"ccmux/agent/session"
 	"ccmux/internal/config"
-	"ccmux/internal/git"
 	"ccmux/internal/text"
 	"ccmux/prune"
 )
@@ -70,11 +69,9 @@ func (o pruneOptions) requests() ([]prune.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	repos := []git.Repo{checkout.Repo}
-	if repoFlag == "" {
-		if repos, err = sessions.Scope(checkout.Repo); err != nil {
-			return nil, err
-		}
+	repos, err := reposInScope(sessions, checkout.Repo)
+	if err != nil {
+		return nil, err
 	}
 	if len(repos) == 0 && !o.state {
 		_, err := requireCheckout()
@@ -169,52 +166,4 @@ func (o pruneOptions) sweep() error {
 		sayf("The old file is %s", text.Tilde(forgotten.Backup))
 	}
 	return nil
-}
-
-type candidateJSON struct {
-	Repo          string       `json:"repo"`
-	Path          string       `json:"path"`
-	Branch        string       `json:"branch"`
-	Reason        prune.Reason `json:"reason"`
-	PR            int          `json:"pr,omitempty"`
-	Dirty         bool         `json:"dirty"`
-	DeletesBranch bool         `json:"deletesBranch"`
-	Ignored       []string     `json:"ignored"`
-	Panes         []string     `json:"panes"`
-}
-
-type skippedJSON struct {
-	Repo   string `json:"repo"`
-	Path   string `json:"path"`
-	Branch string `json:"branch"`
-	Why    string `json:"why"`
-}
-
-func (o pruneOptions) printJSON(proposal prune.Proposal) error {
-	out := struct {
-		Candidates []candidateJSON `json:"candidates"`
-		Skipped    []skippedJSON   `json:"skipped"`
-		State      []string        `json:"state,omitzero"`
-	}{Candidates: []candidateJSON{}, Skipped: []skippedJSON{}}
-	for _, c := range proposal.Candidates {
-		row := candidateJSON{
-			Repo: c.Worktree.Repo.Root(), Path: c.Worktree.Path, Branch: c.Worktree.Branch, Reason: c.Finished, PR: c.PR,
-			Dirty: c.Dirty(), DeletesBranch: c.DeleteBranch, Ignored: c.IgnoredPaths(), Panes: []string{},
-		}
-		for _, pane := range c.Panes {
-			row.Panes = append(row.Panes, pane.ID)
-		}
-		out.Candidates = append(out.Candidates, row)
-	}
-	for _, s := range proposal.Skipped {
-		out.Skipped = append(out.Skipped, skippedJSON{Repo: s.Worktree.Repo.Root(), Path: s.Worktree.Path, Branch: s.Worktree.Branch, Why: s.Why})
-	}
-	if o.state {
-		forgotten, err := agent.SweepProjects(true)
-		if err != nil {
-			return err
-		}
-		out.State = append([]string{}, forgotten.Dirs...)
-	}
-	return printJSON(out)
 }

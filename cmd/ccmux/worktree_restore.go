@@ -29,7 +29,7 @@ NAME is the worktree's name, its branch, or an id from the list. With no NAME,
 list what can come back.`,
 		Example:           "  ccmux worktree restore\n  ccmux worktree restore login-fix\n  ccmux worktree restore login-fix --as login-old",
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: completeRecords,
+		ValidArgsFunction: firstArgument(completeRecords),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 && as != "" {
 				return usagef("--as needs the NAME of a removed worktree; `ccmux worktree restore` lists them")
@@ -106,12 +106,11 @@ func restoreNamed(records []prune.Record, name, as string, asJSON bool) error {
 	return nil
 }
 
-func completeRecords(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeRecords(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
-	if records, _ := undoRecords(); len(args) == 0 {
-		for _, r := range records {
-			names = append(names, cobra.CompletionWithDesc(text.Line(r.Name), "removed "+text.Age(r.Removed)+" ago"))
-		}
+	records, _ := undoRecords()
+	for _, r := range records {
+		names = append(names, cobra.CompletionWithDesc(text.Line(r.Name), "removed "+text.Age(r.Removed)+" ago"))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
