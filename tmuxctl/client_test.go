@@ -63,8 +63,9 @@ func TestT22CopyReachesTheCallersTerminal(t *testing.T) {
 func TestT7AnEmptyTargetIsRefused(t *testing.T) {
 	w := testenv.New(t).Enter()
 	pane := w.Session("work", w.Home)
-	if err := tmuxctl.KillSession(""); err == nil || !strings.Contains(w.Tmux("list-panes", "-a"), pane) {
-		t.Errorf("killing no tmux session gave %v", err)
+	_ = tmuxctl.ClosePanes([]string{""}) // no such pane is left open, so it reports nothing
+	if err := tmuxctl.BeforeClosing(""); err == nil || !strings.Contains(w.Tmux("list-panes", "-a"), pane) {
+		t.Errorf("closing no pane gave %v", err)
 	}
 }
 

@@ -80,12 +80,3 @@ func BeforeClosing(id string) error {
 	}
 	return evacuate(panes[0].SessionID)
 }
-
-// KillSession closes a tmux session, first moving its clients to another.
-func KillSession(id string) error {
-	if err := evacuate(id); err != nil {
-		return err
-	}
-	_, err := run(command{"kill-session", "-t", id})
-	return err
-}
