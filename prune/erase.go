@@ -5,6 +5,8 @@ import (
 	"os"
 	"runtime"
 	"sync"
+
+	"ccmux/internal/store"
 )
 
 // erase deletes a tree, read-only folders included, calling deleted for each
@@ -12,7 +14,7 @@ import (
 func erase(path string, deleted func()) error {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return unlessAbsent(err)
+		return store.UnlessMissing(err)
 	}
 	e := &eraser{deleted: deleted, helpers: make(chan struct{}, min(2*runtime.NumCPU(), 8))}
 	if info.IsDir() {
@@ -65,5 +67,5 @@ func (e *eraser) file(path string) {
 func (e *eraser) note(err error) {
 	e.Lock()
 	defer e.Unlock()
-	e.failure = cmp.Or(e.failure, unlessAbsent(err))
+	e.failure = cmp.Or(e.failure, store.UnlessMissing(err))
 }

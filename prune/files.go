@@ -101,7 +101,7 @@ func copyEntries(from, to string, names ...string) error {
 			if err == nil {
 				err = place(start[:at], parent)
 			}
-			if err := unlessAbsent(err); err != nil {
+			if err := store.UnlessMissing(err); err != nil {
 				return err
 			}
 		}
@@ -129,15 +129,8 @@ func flushCopies(from, to string) error {
 	return cmp.Or(err, store.Flush(to, names))
 }
 
-func unlessAbsent(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}
-
 func copyFile(source string, root *os.Root, name string, info fs.FileInfo) error {
-	if err := unlessAbsent(root.Remove(name)); err != nil {
+	if err := store.UnlessMissing(root.Remove(name)); err != nil {
 		return err
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {

@@ -75,7 +75,7 @@ func (j *journal) save(at step) error {
 	return j.slot.journalFile().Save(*j)
 }
 
-func (j *journal) close() error { return unlessAbsent(os.Remove(j.slot.journalFile().Path)) }
+func (j *journal) close() error { return store.UnlessMissing(os.Remove(j.slot.journalFile().Path)) }
 
 // abandon puts the worktree back as it was, and drops its record.
 func (j *journal) abandon() error {
@@ -110,7 +110,7 @@ func (j *journal) finish(record stored, report reporter) (branchDeleted bool, wa
 		warn(err, "deleting the branch %s", record.Branch)
 	}
 	for _, note := range record.Notes {
-		warn(unlessAbsent(os.Remove(note.Path)), "ccmux still has a note of it")
+		warn(store.UnlessMissing(os.Remove(note.Path)), "ccmux still has a note of it")
 	}
 	_, err = agent.ForgetProjects([]string{j.Path})
 	warn(err, "Claude Code still has an entry for it")

@@ -143,7 +143,7 @@ func (r *restoration) rebuild(snapshot worktree.Snapshot) error {
 	}
 	// A new worktree inherits these from the one that git ran in.
 	for _, name := range []string{"config.worktree", "info/sparse-checkout"} {
-		if err := unlessAbsent(os.Remove(filepath.Join(r.checkout.GitDir, name))); err != nil {
+		if err := store.UnlessMissing(os.Remove(filepath.Join(r.checkout.GitDir, name))); err != nil {
 			return err
 		}
 	}

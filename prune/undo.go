@@ -99,7 +99,7 @@ func relocate(path string, from, to git.Repo) string {
 
 // drop deletes a record. Its file goes first, so that no half of one is ever offered.
 func (s slot) drop() error {
-	if err := unlessAbsent(os.Remove(s.file().Path)); err != nil {
+	if err := store.UnlessMissing(os.Remove(s.file().Path)); err != nil {
 		return err
 	}
 	deletions, err := s.repo.Git().Raw("for-each-ref", "--format=delete %(refname)", s.refs())
@@ -122,7 +122,7 @@ func slots(repo git.Repo) (all, pending []slot, err error) {
 			all = append(all, slot{repo, name})
 		}
 	}
-	return all, pending, unlessAbsent(err)
+	return all, pending, store.UnlessMissing(err)
 }
 
 // Records lists what can be restored, newest first. A damaged record is

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -86,7 +87,7 @@ func (c chooser) numbered() (Choice, error) {
 		if strings.HasPrefix(choice.Branch, clash+"/") { // no number gets out from under it
 			return choice, errClash(choice.Branch, clash)
 		}
-		if !named && choice.NewBranch && clash == "" && c.holder(choice) == nil && !present(choice.Path) &&
+		if !named && choice.NewBranch && clash == "" && c.holder(choice) == nil && !store.Exists(choice.Path) &&
 			len(c.known.onRemotes(choice.Branch)) == 0 {
 			return c.cut(choice)
 		}
@@ -101,7 +102,7 @@ func (c chooser) typed() (Choice, error) {
 	if holder := c.holder(choice); holder != nil {
 		return c.open(*holder)
 	}
-	if entries, err := os.ReadDir(choice.Path); present(choice.Path) && (err != nil || len(entries) > 0) {
+	if entries, err := os.ReadDir(choice.Path); store.Exists(choice.Path) && (err != nil || len(entries) > 0) {
 		return choice, fmt.Errorf("%s is in the way, and is not a worktree; move it, or choose another name", text.Tilde(choice.Path))
 	}
 	if !choice.NewBranch {

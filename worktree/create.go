@@ -53,7 +53,7 @@ func createChosen(spec Spec, choice Choice) (Created, error) {
 		Checkout: git.Checkout{Repo: repo, Path: choice.Path},
 		Name:     choice.Name, Branch: choice.Branch, Head: choice.Commit, Changed: time.Now(),
 	}}
-	for dir := choice.Path; !present(dir); dir = filepath.Dir(dir) {
+	for dir := choice.Path; !store.Exists(dir); dir = filepath.Dir(dir) {
 		made.madeFrom = dir
 	}
 	recorded := make(chan error, 1)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 )
 
 // Worktree is one checkout of a repository, as its refs describe it.
@@ -161,7 +162,7 @@ func (w *Worktree) describe(own entry, known refs, defaultRef string) {
 	if !w.Main {
 		w.GitDir = own.gitDir
 		// git does not call a locked worktree prunable, however missing it is.
-		w.Prunable = w.Prunable || w.Locked && !present(filepath.Join(w.Path, ".git"))
+		w.Prunable = w.Prunable || w.Locked && !store.Exists(filepath.Join(w.Path, ".git"))
 		if resolved, err := filepath.EvalSymlinks(w.Path); err == nil {
 			w.Path = resolved
 		}
@@ -206,11 +207,6 @@ func readEntries(repo git.Repo) map[string]entry {
 		entries[filepath.Dir(dotGit)] = entry{gitDir: gitDir, base: git.ReadLine(filepath.Join(gitDir, baseFile))}
 	}
 	return entries
-}
-
-func present(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // CutFrom is what ccmux made a worktree's branch from, or empty if it did not make it.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -21,7 +22,7 @@ func checkMovable(c git.Checkout) error {
 	if operation := c.InProgress(); operation != "" {
 		return fmt.Errorf("a %s is in progress in %s; finish or abort it first", operation, text.Tilde(c.Path))
 	}
-	if lock := filepath.Join(c.GitDir, "index.lock"); present(lock) {
+	if lock := filepath.Join(c.GitDir, "index.lock"); store.Exists(lock) {
 		return fmt.Errorf("%s exists; wait for the git command that made it, or remove it if none is running", text.Tilde(lock))
 	}
 	return nil
@@ -71,7 +72,7 @@ func (s *draft) collision(staying []string) (stays, returns string) {
 		}
 		returning[m.path] = true
 		for dir := filepath.Dir(m.path); dir != "."; dir = filepath.Dir(dir) {
-			if stayingSet[dir] && (!s.disk.isDir(dir) || present(filepath.Join(s.checkout.Path, m.path))) {
+			if stayingSet[dir] && (!s.disk.isDir(dir) || store.Exists(filepath.Join(s.checkout.Path, m.path))) {
 				return dir, m.path
 			}
 		}

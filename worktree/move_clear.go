@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -28,7 +29,7 @@ func (s Snapshot) clearFrom(c git.Checkout, untracked Untracked) (newer []string
 				return nil, err
 			}
 			removed = append(removed, m.path)
-		case present(path):
+		case store.Exists(path):
 			newer = append(newer, m.path)
 		default: // by a run that was cut short
 			removed = append(removed, m.path)
@@ -37,7 +38,7 @@ func (s Snapshot) clearFrom(c git.Checkout, untracked Untracked) (newer []string
 	for _, m := range s.changes() {
 		if path := filepath.Join(c.Path, m.path); m.inHead {
 			removeEmptyTree(path)
-			if !present(path) {
+			if !store.Exists(path) {
 				returning = append(returning, m.path)
 			}
 		}

@@ -12,11 +12,12 @@ import (
 
 	"ccmux/internal/git"
 	"ccmux/internal/proc"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
 // MoveUnfinished reports, for the cost of one stat, whether a move is running or was interrupted.
-func MoveUnfinished(repo git.Repo) bool { return present(moveJournalFile(repo).Path) }
+func MoveUnfinished(repo git.Repo) bool { return store.Exists(moveJournalFile(repo).Path) }
 
 // RecoverMove finishes or undoes a move that was interrupted, and reports what
 // it did. Where work has gone on since, it changes no checkout and reports where

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -67,7 +68,7 @@ func linkFolder(root *os.Root, source git.Checkout, rel string) (made bool, err 
 		return false, errors.New("symlinkDirectories takes paths inside the repository")
 	}
 	target := filepath.Join(source.Path, rel)
-	if !present(target) || present(filepath.Join(root.Name(), rel)) {
+	if !store.Exists(target) || store.Exists(filepath.Join(root.Name(), rel)) {
 		return false, nil
 	}
 	if err := errors.Join(excludeLink(source, rel), root.MkdirAll(filepath.Dir(rel), 0o777)); err != nil {
@@ -126,7 +127,7 @@ func includedFiles(source git.Checkout, linked []string) ([]string, error) {
 func copyIncluded(root *os.Root, sourceDir, rel string) error {
 	from := filepath.Join(sourceDir, rel)
 	info, err := os.Lstat(from)
-	if err != nil || !info.Mode().IsRegular() || present(filepath.Join(root.Name(), rel)) {
+	if err != nil || !info.Mode().IsRegular() || store.Exists(filepath.Join(root.Name(), rel)) {
 		return err
 	}
 	if err := root.MkdirAll(filepath.Dir(rel), 0o777); err != nil {

@@ -4,13 +4,14 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"ccmux/internal/store"
 )
 
 // disk reads a checkout's files as git sees them: never through a symlinked directory.
@@ -40,7 +41,7 @@ func (d *disk) describe(m mark) (mark, error) {
 	info, err := os.Lstat(filepath.Join(d.top, m.path))
 	switch {
 	case err != nil:
-		return m, unlessMissing(err)
+		return m, store.UnlessMissing(err)
 	case info.Mode().IsRegular():
 		m.kind, m.perm = markFile, permOf(info)
 	case info.Mode()&fs.ModeSymlink != 0:
@@ -99,11 +100,4 @@ func emptyBlob(like string) string {
 
 func permOf(info fs.FileInfo) fs.FileMode {
 	return info.Mode() & (fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky)
-}
-
-func unlessMissing(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
 }

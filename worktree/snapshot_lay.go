@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 )
 
 // Lay puts the snapshot into a fresh checkout of Head. It fails rather than
@@ -103,7 +104,7 @@ func (s Snapshot) layFiles(c git.Checkout, root *os.Root) error {
 		if !m.inHead {
 			continue
 		}
-		if err := unlessMissing(root.Remove(m.path)); err != nil {
+		if err := store.UnlessMissing(root.Remove(m.path)); err != nil {
 			return err
 		}
 		for dir := filepath.Dir(m.path); m.kind == markGone && dir != "." && root.Remove(dir) == nil; {

@@ -89,7 +89,7 @@ func (s Snapshot) flushObjects(c git.Checkout, ref string) error {
 	for _, id := range ids {
 		files = append(files, filepath.Join("objects", id[:2], id[2:]))
 	}
-	if ref != "" && !present(filepath.Join(c.Repo.CommonDir, "reftable")) {
+	if ref != "" && !store.Exists(filepath.Join(c.Repo.CommonDir, "reftable")) {
 		files = append(files, ref)
 	}
 	return cmp.Or(err, store.Flush(c.Repo.CommonDir, files))

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"ccmux/internal/store"
 )
 
 // A shape is what git does not see in a checkout: empty directories, permissions, and files that it passed over.
@@ -39,7 +41,7 @@ func (s *draft) newShape() *shape {
 func (s *shape) walk(prefix string) error {
 	children, err := statChildren(s.top + "/" + prefix)
 	if err != nil {
-		return unlessMissing(err)
+		return store.UnlessMissing(err)
 	}
 	if len(children) == 0 && prefix != "" && s.emptyDirs {
 		s.marks = append(s.marks, mark{kind: markDir, path: filepath.Clean(prefix)})

@@ -11,6 +11,7 @@ import (
 
 	"ccmux/internal/git"
 	"ccmux/internal/github"
+	"ccmux/internal/store"
 )
 
 // Source is a pull request or an issue to work on.
@@ -190,7 +191,7 @@ func freeFolder(spec Spec, branch string) Spec {
 	name := cmp.Or(spec.Name, branch)
 	spec.Name, spec.Branch, spec.Derived = name, branch, false
 	for n := 2; ; n++ {
-		if path, err := PathFor(spec.From.Repo, spec.Dir, spec.Name); err != nil || !present(path) {
+		if path, err := PathFor(spec.From.Repo, spec.Dir, spec.Name); err != nil || !store.Exists(path) {
 			return spec
 		}
 		spec.Name = fmt.Sprintf("%s-%d", name, n)

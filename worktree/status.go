@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -48,7 +49,7 @@ func status(checkout git.Checkout, ignored string) (Changes, error) {
 	fields, err := checkout.Git().Fields("-c", "core.preloadIndex=false", "-c", "index.threads=1", "status", "--porcelain", "-z",
 		"--untracked-files=normal", "--ignore-submodules=none", "--ignored="+ignored)
 	if err != nil {
-		if !present(checkout.Path) {
+		if !store.Exists(checkout.Path) {
 			err = fmt.Errorf("%s is missing", text.Tilde(checkout.Path))
 		}
 		return changes, err

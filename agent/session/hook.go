@@ -90,9 +90,7 @@ func (q Sequel) isSender(p proc.Process) bool {
 
 // noteEnd looks once the agent has gone, which takes it off the record if tmux lives on.
 func (q Sequel) noteEnd(cfg config.Config) error {
-	for deadline := time.Now().Add(stopGrace); q.Process.Alive() && time.Now().Before(deadline); {
-		time.Sleep(10 * time.Millisecond)
-	}
+	proc.EndWithin(stopGrace, q.Process)
 	agent.SweepMarkers()
 	if !q.ByUser {
 		return Note(cfg)

@@ -81,12 +81,4 @@ func holdsOnly(s session.Session, root proc.Process, table proc.Table) bool {
 }
 
 // endsSoon is true of the agent itself, and of a script that only waited for it.
-func endsSoon(p proc.Process) bool {
-	for range 100 {
-		if !p.Alive() {
-			return true
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return false
-}
+func endsSoon(p proc.Process) bool { return proc.EndWithin(time.Second, p) }

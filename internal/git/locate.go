@@ -146,7 +146,4 @@ func ReadLine(path string) string {
 	return strings.TrimRight(string(raw), "\r\n")
 }
 
-func exists(dir, name string) bool {
-	_, err := os.Lstat(filepath.Join(dir, name))
-	return err == nil
-}
+func exists(dir, name string) bool { return store.Exists(filepath.Join(dir, name)) }

@@ -56,19 +56,13 @@ func (r Repo) StatePath(parts ...string) string {
 
 // Lock is held by every change to the repository, and keeps the process alive
 // if its popup closes meanwhile. It is not re-entrant.
-func (r Repo) Lock() (unlock func(), err error) { return r.lock(store.Lock) }
+func (r Repo) Lock() (unlock func(), err error) {
+	return store.LockChange(r.StatePath("lock"), store.Lock)
+}
 
 // TryLock is Lock without the wait: unlock is nil when a change is under way.
-func (r Repo) TryLock() (unlock func(), err error) { return r.lock(store.TryLock) }
-
-func (r Repo) lock(take func(path string) (func(), error)) (unlock func(), err error) {
-	done := store.RideOut()
-	release, err := take(r.StatePath("lock"))
-	if release == nil {
-		done()
-		return nil, err
-	}
-	return func() { release(); done() }, nil
+func (r Repo) TryLock() (unlock func(), err error) {
+	return store.LockChange(r.StatePath("lock"), store.TryLock)
 }
 
 // Checkout is one working tree of a repository.

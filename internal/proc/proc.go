@@ -87,13 +87,13 @@ func Stop(grace time.Duration, processes ...Process) error {
 	if err := errors.Join(signal(processes, syscall.SIGTERM), signal(processes, syscall.SIGCONT)); err != nil {
 		return err
 	}
-	if gone(processes, grace) {
+	if EndWithin(grace, processes...) {
 		return nil
 	}
 	if err := signal(processes, syscall.SIGKILL); err != nil {
 		return err
 	}
-	gone(processes, 5*time.Second)
+	EndWithin(5*time.Second, processes...)
 	if at := slices.IndexFunc(processes, Process.Alive); at >= 0 {
 		return fmt.Errorf("%s (pid %d) outlived SIGKILL; it may be stuck on a disk or a network mount", processes[at].Name, processes[at].PID)
 	}
@@ -112,7 +112,8 @@ func signal(processes []Process, sig syscall.Signal) error {
 	return nil
 }
 
-func gone(processes []Process, patience time.Duration) bool {
+// EndWithin waits for processes to end, and reports whether all did.
+func EndWithin(patience time.Duration, processes ...Process) bool {
 	for deadline := time.Now().Add(patience); slices.ContainsFunc(processes, Process.Alive); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			return false

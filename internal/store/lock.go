@@ -48,3 +48,14 @@ func TryLock(path string) (unlock func(), err error) {
 func openLock(path string) (*flock.Flock, error) {
 	return flock.New(path), os.MkdirAll(filepath.Dir(path), 0o700)
 }
+
+// LockChange takes a lock with Lock or TryLock, and rides out a closing popup for as long as it is held.
+func LockChange(path string, take func(path string) (func(), error)) (unlock func(), err error) {
+	done := RideOut()
+	release, err := take(path)
+	if release == nil {
+		done()
+		return nil, err
+	}
+	return func() { release(); done() }, nil
+}

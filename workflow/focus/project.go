@@ -116,13 +116,7 @@ func ignoreWorkingFiles(c git.Checkout) error {
 
 // lock is the checkout's own, so that a caller may hold the repository's.
 func lock(c git.Checkout) (unlock func(), err error) {
-	done := store.RideOut()
-	release, err := store.Lock(statePath(c, "lock"))
-	if err != nil {
-		done()
-		return nil, err
-	}
-	return func() { release(); done() }, nil
+	return store.LockChange(statePath(c, "lock"), store.Lock)
 }
 
 // appendTo adds a paragraph to a file, which a branch's symlink cannot lead out of the checkout.
