@@ -73,7 +73,11 @@ func (o occupants) sort(in *Inspection) {
 		v.sortPane(in, pane)
 	}
 	for _, p := range inside {
-		if !v.doomed[p.PID] && !v.harmless(p) {
+		switch {
+		case v.doomed[p.PID], v.harmless(p):
+		case session.IsSetup(p):
+			in.block("its set-up is still running, or has failed and waits for an answer (%s, pid %d)", text.Line(p.Name), p.PID)
+		default:
 			in.block("%s (pid %d) is running in it", text.Line(p.Name), p.PID)
 		}
 	}

@@ -62,6 +62,14 @@ func (s Snapshot) Launching() Snapshot {
 	return standIns
 }
 
+// SettingUp reports whether a pane's launcher is running set-up commands, or asking what to do since one failed.
+func (s Snapshot) SettingUp(pane tmuxctl.Pane) bool {
+	return slices.ContainsFunc(s.Processes.Children(pane.PID), IsSetup)
+}
+
+// IsSetup is true of a set-up command, and of all that it starts.
+func IsSetup(p proc.Process) bool { return p.Getenv(SetupVariable) != "" }
+
 // settledRoot reads a pane's first process. tmux reports a new pane while that is still a copy of the server.
 func settledRoot(pane tmuxctl.Pane) (proc.Process, bool) {
 	server := proc.Process{PID: pane.Server}.Argv()
@@ -81,5 +89,5 @@ func isLauncher(p proc.Process) bool {
 
 // isUnrecognised is true of a launcher's agent that has had its time to look like one, and never will.
 func isUnrecognised(child proc.Process) bool {
-	return time.Since(child.Started()) > startPatience && child.Getenv(SetupVariable) == ""
+	return time.Since(child.Started()) > startPatience && !IsSetup(child)
 }

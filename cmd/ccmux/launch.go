@@ -52,8 +52,7 @@ const resetScreen = "\x1b[?1047l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?
 
 func runLaunch(launch spawn.Launch) error {
 	// Ctrl+C is for the program in front. It must not close the pane.
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, syscall.SIGINT, syscall.SIGQUIT)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT)
 	env := launch.Environment()
 	if err := os.Chdir(launch.Dir); err != nil {
 		return notStarted(launch, err)
@@ -61,7 +60,7 @@ func runLaunch(launch spawn.Launch) error {
 	for _, note := range launch.Notes {
 		notef("ccmux: %s", note)
 	}
-	if err := runSetup(launch, append(launch.Environment(), session.SetupVariable+"=1"), interrupts); err != nil {
+	if err := runSetup(launch, append(launch.Environment(), session.SetupVariable+"=1")); err != nil {
 		return notStarted(launch, err)
 	}
 	mark := func(pid int) { _ = launch.Marker.Leave(pid) } // the agent runs as well without it
@@ -95,7 +94,7 @@ func mayBeShutdown(status syscall.WaitStatus) bool {
 	return cause == syscall.SIGTERM || cause == syscall.SIGHUP || cause == syscall.SIGKILL
 }
 
-func runSetup(launch spawn.Launch, env []string, interrupts <-chan os.Signal) error {
+func runSetup(launch spawn.Launch, env []string) error {
 	for _, line := range launch.Setup {
 		notef("ccmux: set-up: %s", line)
 		ending, err := proc.RunInFront("/bin/sh", []string{"sh", "-c", line}, env, func(int) {})
@@ -108,14 +107,8 @@ func runSetup(launch spawn.Launch, env []string, interrupts <-chan os.Signal) er
 		// The agent's own screen would hide the failure at once.
 		notef("ccmux: set-up %s", ended(ending))
 		fmt.Fprintf(os.Stderr, "Press Enter to start %s anyway, or Ctrl+C for a shell. ", text.Line(launch.Agent))
-		entered := make(chan error, 1)
-		go func() { _, err := answers.ReadString('\n'); entered <- err }()
-		select {
-		case err = <-entered:
-		case <-interrupts:
-			err = errors.New("interrupted")
-		}
-		if err != nil {
+		// A process of the set-up's waits for the answer, so that the worktree still shows as being set up.
+		if ending, err := proc.RunInFront("/bin/sh", []string{"sh", "-c", "read -r answer"}, env, func(int) {}); err != nil || ending != 0 {
 			fmt.Fprintln(os.Stderr)
 			return errors.New("set-up failed")
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccmux/internal/store"
+	"ccmux/internal/text"
 )
 
 // Locate finds the checkout that holds dir. It reads git's files rather than
@@ -54,6 +55,9 @@ func (l Locator) Locate(dir string) (Checkout, error) {
 	for at := start; ; at = filepath.Dir(at) {
 		if gitDir := l.gitDirOf(at); gitDir != "" {
 			return l.checkoutAt(at, gitDir), nil
+		}
+		if gitDir, linked := strings.CutPrefix(ReadLine(filepath.Join(at, ".git")), "gitdir: "); linked && gitDir != "" {
+			return Checkout{}, fmt.Errorf("%s %w; if the repository was moved, run `git worktree repair %s` in it", text.Tilde(at), ErrUnlinked, text.Quote(at))
 		}
 		if isGitDir(at) {
 			return l.checkoutAt("", at), nil

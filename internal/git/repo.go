@@ -11,6 +11,9 @@ import (
 // ErrNotRepo is Locate's answer for a directory that no repository holds.
 var ErrNotRepo = errors.New("not in a git repository")
 
+// ErrUnlinked is Locate's answer where a .git file leads nowhere. As in git, an enclosing checkout does not answer for it.
+var ErrUnlinked = errors.New("has lost its link to its repository")
+
 // Repo is a repository with all its worktrees. CommonDir is its identity.
 // Every path has its symlinks resolved.
 type Repo struct {

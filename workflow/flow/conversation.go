@@ -32,6 +32,11 @@ func (n *Node) SessionIn(snapshot session.Snapshot) (session.Session, bool) {
 	return session.Session{}, false
 }
 
+// settingUp reports whether the leaf's pane has yet to start its agent.
+func (n *Node) settingUp(snapshot session.Snapshot) bool {
+	return slices.ContainsFunc(snapshot.Launching().In(n.Path), func(s session.Session) bool { return s.Pane.ID == n.Pane && snapshot.SettingUp(s.Pane) })
+}
+
 // gather follows a leaf's conversation across /clear. At the end of the round it
 // also takes in those that were started by hand in its worktree, whose edits are in its commit too.
 func (f Flow) gather(g *Graph, n *Node, ending bool) {
@@ -130,6 +135,8 @@ func (f Flow) Enter(id string) (e Entry, err error) {
 		snapshot, err := session.Take(f.Config)
 		if s, running := n.SessionIn(snapshot); running {
 			e.Running = s.Pane.ID
+		} else if n.settingUp(snapshot) {
+			e.Running = n.Pane
 		} else if err == nil {
 			e.request, err = f.request(g, n)
 		}

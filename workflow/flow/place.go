@@ -73,6 +73,9 @@ func (f Flow) create(n *Node, spec worktree.Spec) error {
 // gone, the leaf takes the main checkout if its work is there, or else a new worktree.
 func (f Flow) house(g *Graph, n *Node) (git.Checkout, error) {
 	if _, there := f.checkoutAt(n.Path); !there {
+		if err := n.unlinked(); err != nil {
+			return git.Checkout{}, err
+		}
 		if err := f.rehouse(g, n); err != nil {
 			return git.Checkout{}, fmt.Errorf("the worktree of %s has gone, and no other could be made: %w", n.ID, err)
 		}
@@ -80,6 +83,14 @@ func (f Flow) house(g *Graph, n *Node) (git.Checkout, error) {
 	c, err := git.Locate(n.Path)
 	n.Branch = c.Branch()
 	return c, err
+}
+
+// unlinked tells a worktree that has gone from one whose files are all there, as after the repository was moved.
+func (n *Node) unlinked() error {
+	if _, err := git.Locate(n.Path); n.Path != "" && errors.Is(err, git.ErrUnlinked) {
+		return err
+	}
+	return nil
 }
 
 func (f Flow) rehouse(g *Graph, n *Node) error {

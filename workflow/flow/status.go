@@ -107,6 +107,9 @@ func (s State) Remarks() []string {
 	switch s.Status {
 	case Missing:
 		remarks = []string{"Its worktree has gone. Entering it takes the main checkout, if its work has landed there, or else a new worktree."}
+		if err := s.unlinked(); err != nil {
+			remarks = []string{err.Error()}
+		}
 	case Conflict:
 		remarks = []string{s.Problem, "Enter it, or work in its worktree; `git add` each file, and the next round concludes the merge."}
 	case Rejected:

@@ -21,6 +21,8 @@ type Status struct {
 	Panes []tmuxctl.Pane
 	// Agents are its own, wherever their panes are. A remote task has none here.
 	Agents []session.Session
+	// settingUp means that its agent is still to start.
+	settingUp bool
 }
 
 // In looks a task up in a snapshot, and runs no process.
@@ -42,6 +44,7 @@ func (t Task) In(snapshot session.Snapshot) Status {
 			s.Agents = append(s.Agents, a)
 		}
 	}
+	s.settingUp = len(s.Agents) == 0 && slices.ContainsFunc(s.Panes, snapshot.SettingUp)
 	return s
 }
 
@@ -69,6 +72,8 @@ func (s Status) Word() string {
 		return "missing"
 	case s.Orphaned():
 		return "orphaned"
+	case s.settingUp:
+		return "setting up"
 	case !s.IsRemote():
 		return NoAgent
 	}

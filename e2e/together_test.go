@@ -1,0 +1,48 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"ccmux/internal/testenv"
+)
+
+func TestWorktreeOfAMovedRepositoryIsNeitherGoneNorTheMainCheckout(t *testing.T) {
+	w := newFlowWorld(t, "")
+	w.Write(w.node(w.flow("sibling")).Path+"/cart.js", "cart\n")
+	w.Write(w.repo+"/unrelated", "")
+	moved := w.repo + " 2"
+	w.Must(os.Rename(w.repo, moved))
+	w.repo = moved
+	tree := w.wantNode("n2", "missing", "git worktree repair").Path
+	w.refuses("git worktree repair", "next", "n2")
+	w.refuses("git worktree repair", "next", "--repo", tree)
+
+	w.Git(w.repo, "worktree", "repair", tree)
+	w.flow("next", "n2")
+	w.WantGit(w.repo, "cart", "show", "ccmux/n2:cart.js")
+}
+
+func TestFailedSetUpThatWaitsForAnAnswerHoldsItsWorktree(t *testing.T) {
+	w := newFlowWorld(t, "")
+	w.ScriptedAgent("claude")
+	w.Configure("[worktree]\nsetup = ['false']\n")
+	w.Session("work", w.Home)
+	w.flow("enter", w.flow("sibling"), "--detach")
+	panes := w.Tmux("list-panes", "-a", "-F", "#{pane_id}")
+	screen := w.Pane(strings.Fields(panes)[1])
+	screen.WaitFor("Press Enter to start")
+
+	w.Ccmux(w.repo, "task", "start", "cart", "--detach")
+	w.Pane("=cart:").WaitFor("Press Enter to start")
+	testenv.Eventually(t, "the task to be setting up", func() bool { return listTasks(w.World)[0].State == "setting up" })
+	w.Ccmux(w.repo, "task", "done", "cart", "--force")
+
+	w.flow("enter", "n2", "--detach")
+	w.Same("the panes after a second enter", w.Tmux("list-panes", "-a", "-F", "#{pane_id}"), panes)
+	asked := w.Terminal(200, 24, w.repo, "sh", "-c", "ccmux flow drop n2; cat")
+	asked.WaitFor("its set-up is still running")
+	screen.Press("Enter")
+	w.WaitForLaunches("claude", 1)
+}
