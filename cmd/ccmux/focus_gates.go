@@ -16,12 +16,12 @@ import (
 )
 
 func verifyTimeoutFlag(cmd *cobra.Command, timeout *time.Duration) {
-	cmd.Flags().DurationVar(timeout, "timeout", focus.VerifyTimeout, "stop a Verify command after this `DURATION`")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if *timeout <= 0 {
+	typed := cmd.Flags().String("timeout", focus.VerifyTimeout.String(), "stop a Verify command after a `DURATION`, such as 90s or 30m")
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		if *timeout, err = parseTimeout(*typed); err == nil && *timeout == 0 {
 			return usagef("--timeout must be above zero, as in --timeout 30m")
 		}
-		return nil
+		return err
 	}
 }
 

@@ -66,6 +66,8 @@ func review(span worktree.Span, split tmuxctl.Split, flags ...string) error {
 		return err
 	case len(files) == 0 && others > 0:
 		return fmt.Errorf("no file to open: the %s changes are to %s, deleted or a submodule; see `git status`", span, text.Count(others, "path"))
+	case len(files) == 0 && span == worktree.Uncommitted:
+		return fmt.Errorf("no %s changes to review in %s; --branch has the committed ones too", span, text.Tilde(here.Path))
 	case len(files) == 0:
 		return fmt.Errorf("no %s changes to review in %s", span, text.Tilde(here.Path))
 	case !fromKey() && !isTerminal(os.Stdout):

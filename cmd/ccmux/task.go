@@ -130,7 +130,7 @@ func taskListCommand() *cobra.Command {
 				return printJSON(shown)
 			}
 			if printTable(rows); len(rows) == 0 {
-				notef("%v", errNoTasks)
+				notef("There are no tasks; `ccmux task start NAME` starts one.")
 			}
 			return nil
 		},

@@ -45,13 +45,14 @@ func taskStartCommand() *cobra.Command {
 		ValidArgsFunction: firstArgument(completeTasks),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&request.From, "from", "", "start from this `BRANCH`, tag or commit, not from the default branch")
+	flags.StringVar(&request.From, "from", "", "start from this `BRANCH`, tag or commit, not from the default branch (also --base)")
 	flags.BoolVar(&current, "current", false, "start from what is checked out here")
-	flags.StringVar(&pr, "from-pr", "", "take up the pull request `N|URL`")
+	flags.StringVar(&pr, "from-pr", "", "take up the pull request `N|URL` (also --pr)")
 	flags.StringVar(&request.Provider, "remote", "", "run it on a machine from `PROVIDER`")
 	flags.StringVar(&request.Host, "host", "", "run it on the ssh host `HOST`")
 	flags.BoolVar(&request.Yolo, "yolo", false, "let the agent act without asking")
 	flags.BoolVar(&detach, "detach", false, "stay where you are")
+	aliasFlags(cmd, map[string]string{"base": "from", "pr": "from-pr"})
 	flags.Lookup("remote").NoOptDefVal = usualProvider
 	cmd.MarkFlagsMutuallyExclusive("from", "current", "from-pr")
 	_ = cmd.RegisterFlagCompletionFunc("from", completeBranches)

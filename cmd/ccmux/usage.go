@@ -42,6 +42,13 @@ func markUsageErrors(cmd *cobra.Command) {
 	}
 }
 
+// aliasFlags lets a command take another's names for the same flags.
+func aliasFlags(cmd *cobra.Command, aliases map[string]string) {
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(cmp.Or(aliases[name], name))
+	})
+}
+
 func argumentMistake(cmd *cobra.Command, check cobra.PositionalArgs, args []string) error {
 	if len(args) > 0 && cmd.HasSubCommands() {
 		return unknownCommand(cmd, args[0])
@@ -84,7 +91,7 @@ func flagMistake(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w%s", err, didYouMean("--", closeTo(unknown.GetSpecifiedName(), names)))
 	}
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		kinds := map[string]string{"int": "a whole number", "bool": "true or false", "duration": "a time such as 90s or 10m"}
+		kinds := map[string]string{"int": "a whole number", "bool": "true or false"}
 		if kind := kinds[invalid.GetFlag().Value.Type()]; kind != "" {
 			return fmt.Errorf("--%s takes %s, not %q", invalid.GetFlag().Name, kind, invalid.GetValue())
 		}

@@ -74,13 +74,13 @@ func printRecords(records []prune.Record) {
 		sayf("Nothing to restore: no worktree was removed, or its record has expired.")
 		return
 	}
-	rows := [][]string{{"NAME", "", "REMOVED", "EXPIRES", "ID", "HOLDS"}}
+	var rows [][]string
 	for _, r := range records {
 		repo := ""
 		if slices.ContainsFunc(records, func(other prune.Record) bool { return other.Repo != r.Repo }) {
-			repo, rows[0][1] = r.Repo.Name(), "REPO"
+			repo = r.Repo.Name()
 		}
-		rows = append(rows, []string{r.Name, repo, text.Age(r.Removed) + " ago", r.Expires.Local().Format("Jan 2"), r.ID, cmp.Or(r.Holds(), "its commits")})
+		rows = append(rows, []string{r.ID, repo, r.Name, "removed " + text.Age(r.Removed) + " ago", r.Expires.Local().Format("kept until Jan 2"), cmp.Or(r.Holds(), "its commits")})
 	}
 	printTable(rows)
 }

@@ -117,7 +117,7 @@ func (c *client) explainReply(items []api.GraphQLErrorItem) error {
 	case first.Type == "NOT_FOUND" && len(first.Path) == 1:
 		return failure(NotFound, "%s: %s Check the remote, and that the token from %s can see it", c.host, first.Message, c.source)
 	case first.Type == "NOT_FOUND":
-		return failure(NotFound, "%s: %s", c.host, first.Message)
+		return failure(NotFound, "%s: %s Check the number, and the repository", c.host, first.Message)
 	case len(first.Path) > 1:
 		return failure(Partial, "%s answered only in part: %s", c.host, first.Message)
 	default:
