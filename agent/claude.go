@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -94,16 +95,27 @@ func (s Status) writtenBy(p proc.Process) bool {
 
 // JobStatus finds the background job that now runs a parked conversation.
 func JobStatus(claudeDir, job string) (Status, bool) {
-	entries, _ := os.ReadDir(StatusDir(claudeDir))
-	for _, entry := range entries {
-		pid, _ := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
-		if p, alive := proc.Find(pid); alive {
-			if status, err := ReadStatus(claudeDir, p); err == nil && status.Job == job && !status.Spare {
-				return status, true
-			}
+	for _, status := range Clients(claudeDir) {
+		if status.Job == job {
+			return status, true
 		}
 	}
 	return Status{}, false
+}
+
+// Clients yields every running client that holds a conversation, in tmux or not.
+func Clients(claudeDir string) iter.Seq2[proc.Process, Status] {
+	return func(yield func(proc.Process, Status) bool) {
+		entries, _ := os.ReadDir(StatusDir(claudeDir))
+		for _, entry := range entries {
+			pid, _ := strconv.Atoi(strings.TrimSuffix(entry.Name(), ".json"))
+			if p, alive := proc.Find(pid); alive {
+				if status, err := ReadStatus(claudeDir, p); err == nil && !status.Spare && !yield(p, status) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // State is Unknown for a status that is absent or new to ccmux.

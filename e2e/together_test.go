@@ -46,3 +46,21 @@ func TestFailedSetUpThatWaitsForAnAnswerHoldsItsWorktree(t *testing.T) {
 	screen.Press("Enter")
 	w.WaitForLaunches("claude", 1)
 }
+
+func TestAgentInAnotherTmuxServerKeepsItsConversationAndItsFiles(t *testing.T) {
+	w, repo := taskWorld(t)
+	task := startTask(w, repo, "cart")
+	w.Commit(task.Path, "cart.js", "cart")
+	w.Write(task.Path+"/half", "")
+	task.screen(w).Enter("@hold on")
+	testenv.Eventually(t, "the agent to work", func() bool { return listTasks(w)[0].State == "working" })
+
+	other := "TMUX=" + w.Path("other-socket") + ",0,0"
+	for _, command := range []string{"task resume cart --detach", "spawn --detach --worktree fix --with-changes", "worktree merge"} {
+		r := w.Try(task.Path, "env", append([]string{other, "ccmux"}, strings.Fields(command)...)...)
+		if r.Code != 1 || !strings.Contains(r.Stderr, "outside this tmux server") {
+			t.Errorf("%s: %+v", command, r)
+		}
+	}
+	w.Same("its state from there", strings.Fields(w.Run(repo, "env", other, "ccmux", "task", "list"))[1], "elsewhere")
+}

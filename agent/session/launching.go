@@ -54,12 +54,15 @@ func (s Snapshot) Launching() Snapshot {
 			coming = append(coming, &Session{ID: pane.ID, Pane: pane, Cwd: cwd})
 		}
 	}
-	locate(coming)
-	var standIns Snapshot
-	for _, session := range coming {
-		standIns.Sessions = append(standIns.Sessions, *session)
+	return standIns(coming)
+}
+
+func standIns(sessions []*Session) (s Snapshot) {
+	locate(sessions)
+	for _, session := range sessions {
+		s.Sessions = append(s.Sessions, *session)
 	}
-	return standIns
+	return s
 }
 
 // SettingUp reports whether a pane's launcher is running set-up commands, or asking what to do since one failed.

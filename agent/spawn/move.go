@@ -48,5 +48,5 @@ func (p *plan) checkSourceIsQuiet() error {
 		}
 		return fmt.Errorf("%s %s these changes; move them once it is idle, or stop it with `ccmux kill %s`", s, doing, s.Pane.ID)
 	}
-	return nil
+	return snapshot.QuietElsewhere(p.checkout.Path)
 }

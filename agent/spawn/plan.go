@@ -159,10 +159,15 @@ func (p *plan) findConversation() (bool, error) {
 	}
 	snapshot, err := session.Take(p.cfg)
 	at := slices.IndexFunc(snapshot.Sessions, func(s session.Session) bool { return s.Conversation == id })
-	switch {
-	case at >= 0:
+	if at >= 0 {
 		return true, p.join(snapshot.Sessions[at])
-	case err == nil && p.nothingToResume:
+	}
+	for _, other := range snapshot.Elsewhere(claudeDirIn(p.launch.Env)).Sessions {
+		if other.Conversation == id {
+			return false, cmp.Or(err, fmt.Errorf("that conversation is open in %s; go on with it there, or end that one first", other.Outsider()))
+		}
+	}
+	if err == nil && p.nothingToResume {
 		return false, fmt.Errorf("no conversation %q is stored in %s; give its full id, or choose one with `ccmux spawn -- --resume`",
 			id, text.Tilde(claudeDirIn(p.launch.Env)))
 	}

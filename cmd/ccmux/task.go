@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccmux/agent"
 	"ccmux/agent/session"
 	"ccmux/internal/config"
 	"ccmux/internal/git"
@@ -117,9 +118,9 @@ func taskListCommand() *cobra.Command {
 				return err
 			}
 			var rows [][]string
-			shown := []taskJSON{}
+			shown, elsewhere := []taskJSON{}, snapshot.Elsewhere(agent.ClaudeDir())
 			for _, t := range scope.tasks {
-				s := t.In(snapshot).Present()
+				s := t.In(snapshot).Present(elsewhere)
 				rows = append(rows, []string{s.Name, s.Word(), s.Project(), s.OtherBranch(), s.Where()})
 				shown = append(shown, taskJSON{
 					Name: s.Name, Repo: s.Repo.Root(), Branch: s.Branch, Base: s.Base, Path: s.Path, TmuxSession: s.TmuxSession,

@@ -254,5 +254,5 @@ func Idle(cfg config.Config, path string) error {
 			return fmt.Errorf("%s is %s; let it finish its turn, or stop it", s, s.State)
 		}
 	}
-	return err
+	return errors.Join(err, snapshot.QuietElsewhere(path))
 }

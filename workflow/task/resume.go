@@ -72,6 +72,11 @@ func Resume(t Task, progress func(string)) (Opened, error) {
 		return Opened{}, err
 	}
 	defer unlock()
+	unlockLost, err := session.LockLost() // resurrect may be about to bring back the same agent
+	if err != nil {
+		return Opened{}, err
+	}
+	defer unlockLost()
 	if t, err = t.reload(); err != nil {
 		return Opened{}, err
 	}

@@ -23,6 +23,8 @@ type Status struct {
 	Agents []session.Session
 	// settingUp means that its agent is still to start.
 	settingUp bool
+	// elsewhere means that it has an agent outside this tmux server. Only Present finds that out.
+	elsewhere bool
 }
 
 // In looks a task up in a snapshot, and runs no process.
@@ -58,7 +60,7 @@ func (t Task) owns(pane tmuxctl.Pane, id string) bool {
 }
 
 // Orphaned reports whether its tmux session has gone, and left no agent at work here.
-func (s Status) Orphaned() bool { return len(s.Panes) == 0 && len(s.Agents) == 0 }
+func (s Status) Orphaned() bool { return len(s.Panes) == 0 && len(s.Agents) == 0 && !s.elsewhere }
 
 // NoAgent is the Word for a task whose agent has ended.
 const NoAgent = "no agent"
@@ -70,6 +72,8 @@ func (s Status) Word() string {
 		return s.Agents[0].Word()
 	case !s.IsRemote() && absent(s.Path):
 		return "missing"
+	case s.elsewhere:
+		return "elsewhere"
 	case s.Orphaned():
 		return "orphaned"
 	case s.settingUp:
@@ -124,7 +128,9 @@ func Current(tasks []Task, snapshot session.Snapshot, pane string, checkout git.
 }
 
 // Present lays what runs now over what was recorded: a tmux session may have been renamed, and /clear begins another conversation.
-func (s Status) Present() Status {
+// elsewhere is the snapshot's Elsewhere.
+func (s Status) Present(elsewhere session.Snapshot) Status {
+	s.elsewhere = len(s.In(elsewhere).Agents) > 0
 	if len(s.Panes) > 0 {
 		s.TmuxSession = s.Panes[0].SessionName
 	}
