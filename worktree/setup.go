@@ -124,6 +124,25 @@ func includedFiles(source git.Checkout, linked []string) ([]string, error) {
 	return files, err
 }
 
+// CopyMissing copies those of the named files that source has and dest lacks, and says which they were.
+func CopyMissing(dest, source git.Checkout, names ...string) (copied []string, err error) {
+	root, err := os.OpenRoot(dest.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	for _, name := range names {
+		if info, err := os.Lstat(filepath.Join(source.Path, name)); err != nil || !info.Mode().IsRegular() || store.Exists(filepath.Join(dest.Path, name)) {
+			continue
+		}
+		if err := copyIncluded(root, source.Path, name); err != nil {
+			return copied, err
+		}
+		copied = append(copied, name)
+	}
+	return copied, nil
+}
+
 func copyIncluded(root *os.Root, sourceDir, rel string) error {
 	from := filepath.Join(sourceDir, rel)
 	info, err := os.Lstat(from)

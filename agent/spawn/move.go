@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"ccmux/agent"
 	"ccmux/agent/session"
@@ -17,9 +18,20 @@ func (p *plan) moveChanges(spec worktree.Spec) (worktree.Created, error) {
 		return worktree.Created{}, errors.New("a fork cannot take the changes with it, since the original session still runs on them; fork without them, or start a new session")
 	}
 	// Set-up comes first, since the settings that it reads may be among the files that move.
-	made, moved, err := worktree.Move(spec, worktree.MoveOptions{Untracked: p.Worktree.Untracked, Permit: p.checkSourceIsQuiet, Furnish: p.setUp})
+	made, moved, err := worktree.Move(spec, worktree.MoveOptions{Untracked: p.Worktree.Untracked, Permit: p.checkSourceIsQuiet, Furnish: p.setUpWithPlan})
 	p.result.Moved, p.result.Notes = moved.Summary, append(p.result.Notes, moved.Notes...)
 	return made, err
+}
+
+// setUpWithPlan also copies Focus's plan and log, which git ignores. Without them the work could be merged unevaluated.
+func (p *plan) setUpWithPlan(made worktree.Created) {
+	p.setUp(made)
+	switch copied, err := worktree.CopyMissing(made.Checkout, p.checkout, ".focus/plan.md", ".focus/log.md"); {
+	case err != nil:
+		p.result.Notes = append(p.result.Notes, "the Focus plan stays behind: "+err.Error())
+	case slices.Contains(copied, ".focus/plan.md"):
+		p.result.Notes = append(p.result.Notes, "the Focus plan was copied too; delete .focus/plan.md in "+text.Tilde(p.checkout.Path)+" if none of its work is left there")
+	}
 }
 
 func (p *plan) errAfterMove(cause error) error {
