@@ -64,3 +64,35 @@ func TestAgentInAnotherTmuxServerKeepsItsConversationAndItsFiles(t *testing.T) {
 	}
 	w.Same("its state from there", strings.Fields(w.Run(repo, "env", other, "ccmux", "task", "list"))[1], "elsewhere")
 }
+
+func TestTasksFollowTheirRepository(t *testing.T) {
+	w, repo := taskWorld(t)
+	cart := startTask(w, repo, "cart")
+	cart.say(w, "hello")
+	startTask(w, repo, "ended")
+	w.Ccmux(repo, "task", "done", "ended", "--force")
+	w.KillServer()
+	moved := repo + "-2"
+	w.Must(os.Rename(repo, moved))
+	w.Git(moved, "worktree", "repair", ".claude/worktrees/cart")
+	w.Ccmux(moved, "worktree", "restore", "ended")
+
+	back := startTask(w, moved, "cart")
+	w.Same("its conversation", back.Conversation, cart.Conversation)
+	wantTasks(w, "cart", "ended")
+	w.Same("the restored task", listTasks(w)[1].Path, moved+"/.claude/worktrees/ended")
+}
+
+func TestMovedWorkKeepsItsFocusPlan(t *testing.T) {
+	w, repo := taskWorld(t)
+	w.Write(repo+"/.git/info/exclude", ".focus/plan.md\n")
+	w.Write(repo+"/.focus/plan.md", "Goal: Add the cart\n")
+	w.Write(repo+"/cart.js", "cart")
+	w.Ccmux(repo, "spawn", "--detach", "--worktree", "cart", "--with-changes")
+	tree := repo + "/.claude/worktrees/cart"
+	w.Commit(tree, "cart.js", "cart")
+	if r := w.Try(tree, "ccmux", "worktree", "merge"); !strings.Contains(r.Stderr, "has not been evaluated") {
+		t.Errorf("the merge passed over the plan: %+v", r)
+	}
+	w.Same("the source's plan", w.Read(repo+"/.focus/plan.md"), "Goal: Add the cart\n")
+}

@@ -44,6 +44,9 @@ func loadTasks() (taskScope, error) {
 	if scope.root = scope.checkout.Repo.Root(); scope.root == "" {
 		scope.root = dir
 	}
+	if err := task.Follow(scope.checkout.Repo); err != nil {
+		notef("%v", err)
+	}
 	if scope.tasks, err = task.All(); err != nil {
 		notef("%v", err)
 	}

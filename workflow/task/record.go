@@ -113,6 +113,42 @@ func (t *Task) followWorktree() (found bool) {
 	return true
 }
 
+// Follow takes up the tasks that a repository had before it was moved or renamed. It knows them by their marks.
+func Follow(repo git.Repo) error {
+	if repo.CommonDir == "" {
+		return nil
+	}
+	tasks, _ := All() // a damaged record is for a list to report
+	var failures error
+	for _, old := range tasks {
+		t := old
+		t.GitDir = filepath.Join(repo.CommonDir, "worktrees", filepath.Base(old.GitDir))
+		if old.GitDir != "" && absent(old.Repo.CommonDir) && t.HasWorktree() {
+			t.Repo = repo
+			failures = errors.Join(failures, t.succeed(old))
+		}
+	}
+	return failures
+}
+
+func (t Task) succeed(old Task) error {
+	unlock, err := lockNames()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if _, taken, err := load(t.record()); taken || err != nil {
+		return err
+	}
+	if err := t.save(); err != nil {
+		return err
+	}
+	if err := t.markWorktree(); err != nil {
+		return err
+	}
+	return old.drop()
+}
+
 func absent(path string) bool {
 	_, err := os.Lstat(path)
 	return errors.Is(err, fs.ErrNotExist)

@@ -111,6 +111,9 @@ func (s *starter) locate() error {
 	} else if err != nil {
 		return err
 	}
+	if err := Follow(checkout.Repo); err != nil {
+		return err
+	}
 	if s.cfg, err = config.Load(checkout.Repo); err != nil {
 		return err
 	}
