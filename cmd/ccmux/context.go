@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +51,7 @@ func requireCheckout() (git.Checkout, error) {
 	if errors.Is(err, git.ErrNotRepo) && repoFlag == "" {
 		return checkout, fmt.Errorf("%w; change to one, or name one with --repo DIR", git.ErrNotRepo)
 	}
-	return checkout, err
+	return checkout, missingRepo(err)
 }
 
 // optionalCheckout gives the zero Checkout outside a repository, unless --repo promised one.
@@ -59,7 +60,15 @@ func optionalCheckout() (git.Checkout, error) {
 	if repoFlag == "" {
 		return checkout, nil
 	}
-	return checkout, err
+	return checkout, missingRepo(err)
+}
+
+// missingRepo words the error of a --repo that names nothing.
+func missingRepo(err error) error {
+	if repoFlag != "" && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist; give --repo a directory in the repository", repoFlag)
+	}
+	return err
 }
 
 // settingsFor loads a repository's settings and reports the keys that it ignored.

@@ -74,6 +74,9 @@ func paneTask() (task.Task, bool) {
 }
 
 func editInTerminal(cfg config.Config, target task.Task, split bool) error {
+	if !split && (!isTerminal(os.Stdin) || !isTerminal(os.Stdout)) {
+		return errors.New("the editor needs a terminal; run this in one, or use `ccmux edit --visual`")
+	}
 	if target.IsRemote() && split {
 		return selfInSplit(tmuxctl.Beside, "/", "edit", "--here")
 	}

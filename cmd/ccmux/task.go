@@ -38,7 +38,7 @@ func loadTasks() (taskScope, error) {
 	var scope taskScope
 	dir, err := git.Resolve(workDir())
 	if err != nil && repoFlag != "" {
-		return scope, err
+		return scope, missingRepo(err)
 	}
 	scope.checkout, _ = git.Locate(dir) // a workspace is in no repository
 	if scope.root = scope.checkout.Repo.Root(); scope.root == "" {

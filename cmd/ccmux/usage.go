@@ -14,6 +14,8 @@ import (
 // usageError is a mistake in the command line, as opposed to a failure or a refusal.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // misuse makes a usage error that points at the command's help.
@@ -32,10 +34,10 @@ func markUsageErrors(cmd *cobra.Command) {
 		check = cobra.ExactArgs(0)
 	}
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		return misuse(cmd, cmp.Or(argumentMistake(cmd, check, args), clashingFlags(cmd)))
+		return misuse(cmd, cmp.Or(argumentMistake(cmd, check, args), clashingFlags(cmd), emptyRepo(cmd)))
 	}
 	if !cmd.Runnable() {
-		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		cmd.RunE = needsCommand
 	}
 	for _, sub := range cmd.Commands() {
 		markUsageErrors(sub)
@@ -47,6 +49,20 @@ func aliasFlags(cmd *cobra.Command, aliases map[string]string) {
 	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(cmp.Or(aliases[name], name))
 	})
+}
+
+// needsCommand is the action of a command that only holds others.
+func needsCommand(cmd *cobra.Command, _ []string) error {
+	notef("%s", strings.TrimSpace(helpText(cmd)))
+	return usageError{errReported}
+}
+
+// emptyRepo catches a script's unset variable, which would otherwise mean every repository.
+func emptyRepo(cmd *cobra.Command) error {
+	if cmd.Flags().Changed("repo") && repoFlag == "" {
+		return errors.New("--repo is empty; give it a value, or leave it out")
+	}
+	return nil
 }
 
 func argumentMistake(cmd *cobra.Command, check cobra.PositionalArgs, args []string) error {
