@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 
@@ -30,8 +31,9 @@ const (
 
 // Theme gives each tone its style.
 type Theme struct {
-	styles    [tones]tcell.Style
-	selection tcell.Color
+	styles     [tones]tcell.Style
+	selection  tcell.Color
+	colourless bool
 }
 
 // palette lists text, background, selection, dim, accent, good, warn, bad and info.
@@ -60,6 +62,8 @@ func NewTheme(settings config.Picker) (Theme, error) {
 		{"accent", own.Accent}, {"good", own.Good}, {"warn", own.Warn}, {"bad", own.Bad}, {"info", own.Info},
 	}
 	colours := map[string]tcell.Color{}
+	// tcell drops colours by itself, but then shows the darker ones in reverse video.
+	colourless := os.Getenv("NO_COLOR") != ""
 	var err error
 	for i, builtIn := range strings.Fields(palette(settings.Theme)) {
 		key, value := overrides[i].key, overrides[i].value
@@ -68,10 +72,12 @@ func NewTheme(settings config.Picker) (Theme, error) {
 			err = fmt.Errorf("picker.colors.%s: %q is not a colour; use a name such as red, a number up to 255, or #rrggbb", key, value)
 			colour, _ = parseColour(builtIn)
 		}
-		colours[key] = colour
+		if !colourless {
+			colours[key] = colour
+		}
 	}
 	base := tcell.StyleDefault.Foreground(colours["text"]).Background(colours["background"])
-	return Theme{selection: colours["selection"], styles: [tones]tcell.Style{
+	return Theme{selection: colours["selection"], colourless: colourless, styles: [tones]tcell.Style{
 		Plain:  base,
 		Dim:    base.Foreground(colours["dim"]).Dim(colours["dim"] == tcell.ColorDefault),
 		Strong: base.Bold(true),
@@ -113,6 +119,8 @@ func (t *Theme) faded() *Theme {
 func (t *Theme) style(span Span, selected bool) tcell.Style {
 	style := t.styles[span.Tone]
 	switch {
+	case span.Tone == Captured && t.colourless:
+		return span.Style.Foreground(tcell.ColorDefault).Background(tcell.ColorDefault)
 	case span.Tone == Captured:
 		return span.Style
 	case !selected:
