@@ -2,7 +2,7 @@ package config
 
 // Jobs bounds the headless runs of an agent.
 type Jobs struct {
-	TimeoutSeconds int `toml:"timeoutSeconds" doc:"How long an agent's job, or one of tests.commands, may run before it is stopped."`
+	TimeoutSeconds int `toml:"timeoutSeconds" shared:"yes" doc:"How long an agent's job, or one of tests.commands, may run before it is stopped."`
 }
 
 // Startup says what `ccmux flow` does in a repository that has no graph.

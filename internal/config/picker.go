@@ -2,16 +2,16 @@ package config
 
 // Picker is how the picker, the sidebar and the panels look.
 type Picker struct {
-	Theme    string `toml:"theme" env:"CCMUX_THEME" oneof:"terminal catppuccin catppuccin-light gruvbox gruvbox-light nord" doc:"The colours. The default takes the terminal's own."`
-	Preview  bool   `toml:"preview" doc:"Open the picker with its preview showing."`
-	HideIdle bool   `toml:"hideIdle" doc:"Open the picker with idle sessions hidden."`
+	Theme    string `toml:"theme" env:"CCMUX_THEME" oneof:"terminal catppuccin catppuccin-light gruvbox gruvbox-light nord" shared:"yes" doc:"The colours. The default takes the terminal's own."`
+	Preview  bool   `toml:"preview" shared:"yes" doc:"Open the picker with its preview showing."`
+	HideIdle bool   `toml:"hideIdle" shared:"yes" doc:"Open the picker with idle sessions hidden."`
 	Colors   Colors `toml:"colors"`
 }
 
 // Sidebar is where the sidebar stands.
 type Sidebar struct {
-	Width    int    `toml:"width" doc:"The sidebar's width in columns, from 10 to 200."`
-	Position string `toml:"position" oneof:"left right" doc:"The side of the window that it takes."`
+	Width    int    `toml:"width" shared:"yes" doc:"The sidebar's width in columns, from 10 to 200."`
+	Position string `toml:"position" oneof:"left right" shared:"yes" doc:"The side of the window that it takes."`
 }
 
 // Colors replace those of the theme.

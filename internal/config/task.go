@@ -2,7 +2,7 @@ package config
 
 // Task is how tasks are started.
 type Task struct {
-	BranchPrefix string `toml:"branchPrefix" doc:"What goes before a task's branch in a repository with an upstream remote. Defaults to your GitHub login."`
+	BranchPrefix string `toml:"branchPrefix" shared:"yes" doc:"What goes before a task's branch in a repository with an upstream remote. Defaults to your GitHub login."`
 	Provider     string `toml:"provider" env:"CCMUX_PROVIDER" doc:"The provider that a bare --remote uses."`
 }
 
