@@ -9,7 +9,7 @@ run: build
 # Property tests draw the same cases each time, unless RAPID_SEED is given; 0 picks one at random.
 test: export RAPID_SEED ?= 1
 test:
-	go test -trimpath -count=1 -timeout 40m $(TESTFLAGS) ./...
+	go test -trimpath -count=1 -timeout 40m $(TESTFLAGS) $(or $(PACKAGES),./...)
 
 lint:
 	golangci-lint run ./...

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -14,6 +15,10 @@ func TestReleasePackages(t *testing.T) {
 	builder := testenv.New(t)
 	builder.Link("goreleaser")
 	builder.Link("dpkg-deb")
+	// The man pages and the other systems' builds need modules that the tests do not.
+	if out, err := exec.Command("go", "mod", "download").CombinedOutput(); err != nil {
+		t.Skipf("needs every module of go.mod: %s", out)
+	}
 	withGo(builder)
 	source := builder.Path("source")
 	copySource(builder, source)

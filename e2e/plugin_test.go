@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -9,6 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/uuid"
+
+	"ccmux/agent"
 	"ccmux/internal/testenv"
 )
 
@@ -84,11 +88,29 @@ func TestT24PluginBuildsLinksAndRebuildsAfterAnUpdate(t *testing.T) {
 		t.Errorf("--version does not name the commit: %s", version)
 	}
 
+	w.Run(w.Home, link, "setup", "--agent", "claude")
+	w.Run(w.Home, link, "focus", "install")
+	hooks, err := agent.HookFile{Path: filepath.Join(w.Home, ".claude/settings.json")}.Installed()
+	w.Must(err)
+	repo := w.Repo("shop")
+	w.Write(repo+"/.focus/plan.md", "**Goal:** Ship the cart\n**Level:** MEDIUM\n\n### Task 1: Add a route\n- [ ] done\n")
+	// An installed hook hides its failures, so only its answer shows that it ran.
+	wantHookToAnswer := func() {
+		hook := w.Command(repo, "/bin/sh", "-c", hooks[0].Command)
+		hook.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","session_id":%q,"cwd":%q}`, uuid.NewString(), repo))
+		if answer, _ := hook.Output(); !strings.Contains(string(answer), "Ship the cart") {
+			t.Fatalf("the installed hook answered %q", answer)
+		}
+	}
+
 	updated := w.Commit(source, "NEWS", "news")[:12]
 	w.Run(w.Home, tpm+"/bin/update_plugins", "all")
 	w.Tmux("source-file", filepath.Join(w.Home, ".tmux.conf"))
-	// Hooks call the binary throughout, so no call may fail.
-	testenv.Eventually(t, "the rebuild", func() bool { return strings.Contains(w.Run(w.Home, link, "--version"), updated) })
+	testenv.Eventually(t, "the rebuild", func() bool {
+		rebuilt := strings.Contains(w.Run(w.Home, link, "--version"), updated)
+		wantHookToAnswer()
+		return rebuilt
+	})
 
 	w.WaitForPlugin()
 	w.Tmux("set", "-g", "@ccmux-link", "off", ";", "source-file", filepath.Join(w.Home, ".tmux.conf"))

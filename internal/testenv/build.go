@@ -33,7 +33,7 @@ func WithBinary(run func() int) int {
 
 // build makes the binary as a release is made, but with the race detector if the tests have it.
 func build(dir string) error {
-	args, cgo := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", dir + "/"}, "0"
+	args, cgo := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", dir + "/"}, "0"
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args, cgo = append(args, "-race"), "1"
 	}
