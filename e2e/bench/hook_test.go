@@ -19,10 +19,10 @@ type call struct {
 	Event string // a file
 }
 
-// A hook does its whole work only below an agent on a terminal. Started as
-// codex, this binary is that agent: it makes each call and says how long it took.
+// A hook does its whole work only below an agent on a terminal. Started under
+// an agent's name, this binary is that agent: it makes each call and says how long it took.
 func init() {
-	if os.Args[0] != "codex" {
+	if os.Getenv("CALL_HOOKS") == "" {
 		return
 	}
 	calls, times := gob.NewDecoder(os.NewFile(3, "calls")), gob.NewEncoder(os.Stdout)
@@ -40,13 +40,14 @@ func init() {
 }
 
 // hookCaller starts that agent, and gives a way to sample a program as its hook.
-func (p *project) hookCaller() func(event string, argv ...string) sample {
+func (p *project) hookCaller(name string) func(event string, argv ...string) sample {
 	self, err := os.Executable()
 	p.Must(err)
 	theirs, ours, err := os.Pipe()
 	p.Must(err)
 	agent := p.Command(p.main, self)
-	agent.Args[0], agent.Env, agent.ExtraFiles = "codex", append(agent.Env, insideTmux(p.World)...), []*os.File{theirs}
+	agent.Args[0], agent.ExtraFiles = name, []*os.File{theirs}
+	agent.Env = append(append(agent.Env, "CALL_HOOKS=1"), insideTmux(p.World)...)
 	answers, err := agent.StdoutPipe()
 	p.Must(err)
 	terminal, err := pty.Start(agent)
@@ -79,10 +80,16 @@ func BenchmarkHook(b *testing.B) {
 		task   = "### Task %d: Add a route\n- [ ] done\n- **Files:** a.go\n- **Action:** add it\n- **Verify:** `true`\n- **Done when:** it passes\n- **Commit:** add it\n\n"
 	)
 	p := newProject(b, 20, 1)
-	hook, ccmux := p.hookCaller(), filepath.Join(p.BinDir, "ccmux")
+	p.Must(os.RemoveAll(p.Home + "/.scripted")) // or the scripted agent would answer to the name claude
+	hook, codexHook, ccmux := p.hookCaller("claude"), p.hookCaller("codex"), filepath.Join(p.BinDir, "ccmux")
 	nothing := baseline{"`/bin/true`", hook(tool, "/bin/true")}
 	compare("An empty Go program", 501, hook(tool, p.emptyProgram()), nothing, 0)
-	compare("One hook call", 501, hook(tool, ccmux, "hook", "codex"), nothing, 4)
+	compare("One hook call, from Claude Code", 501, hook(tool, ccmux, "hook", "claude"), nothing, 4)
+	compare("One hook call, from Codex", 501, codexHook(tool, ccmux, "hook", "codex"), nothing, 4)
+	if markers, _ := filepath.Glob(p.Home + "/.local/state/ccmux/markers/*.json"); len(markers) != 2 {
+		b.Fatalf("a hook did not know its agent, and so did no work; the markers are %q", markers)
+	}
+	p.Ccmux(p.main, "focus", "install")
 	for _, size := range []struct {
 		tasks  int
 		budget float64
@@ -94,7 +101,7 @@ func BenchmarkHook(b *testing.B) {
 		}
 		p.Write(p.main+"/.focus/plan.md", plan.String())
 		of := fmt.Sprintf(", a plan of %d tasks", size.tasks)
-		compare("Focus's hook on a tool call"+of, 501, hook(tool, ccmux, "hook", "claude", "plugin"), nothing, size.budget)
+		compare("Focus's hook on a tool call"+of, 501, hook(tool, ccmux, "hook", "claude"), nothing, size.budget)
 		compare("Focus's hook on a prompt"+of, 501, hook(prompt, ccmux, "hook", "claude", "plugin"), nothing, size.budget)
 	}
 }

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -92,6 +93,28 @@ func (p *project) startAgents(from, n int) (panes []string) {
 		return strings.Count(p.Ccmux(p.main, "show", "--json"), `"idle"`) == n
 	})
 	return panes
+}
+
+// starting times a command that starts an agent. The agent is then waited for, so that its start cannot slow the baseline.
+func (p *project) starting(args ...string) time.Duration {
+	before := len(p.WaitForLaunches("claude", 0))
+	defer p.WaitForLaunches("claude", before+1)
+	return run(p.World, p.main, "ccmux", args...)()
+}
+
+// uncached makes each sample ask GitHub afresh.
+func (p *project) uncached(work sample) sample {
+	return func() time.Duration {
+		p.Must(os.RemoveAll(p.Home + "/.cache"))
+		return work()
+	}
+}
+
+// requests counts what one sample asks GitHub.
+func (p *project) requests(work sample) float64 {
+	before := len(p.github.Requests())
+	work()
+	return float64(len(p.github.Requests()) - before)
 }
 
 func (p *project) listPanes() baseline {

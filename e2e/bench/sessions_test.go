@@ -12,14 +12,14 @@ import (
 )
 
 func BenchmarkSessions(b *testing.B) {
-	p := newProject(b, 20, 10)
+	p := newProject(b, 2000, 10)
 	p.LoadPlugin()
 	started := 0
 	for _, size := range []struct {
 		sessions   int
 		show, open float64
 	}{{10, 4, 8}, {100, 4, 8}, {300, 0, 0}} {
-		p.startAgents(started, size.sessions)
+		panes := p.startAgents(started, size.sessions)
 		started = size.sessions
 		of := fmt.Sprintf(", %d sessions", size.sessions)
 		full := []string{fmt.Sprint("Sessions ", size.sessions), "write chapter", "? help"}
@@ -45,11 +45,22 @@ func BenchmarkSessions(b *testing.B) {
 			return picker.respond("/chapter 7", "write chapter 7", "!write chapter 0")
 		})
 		picker.close()
+
+		hidden := fmt.Sprintf("needle%dx", size.sessions)
+		p.Ccmux(p.main, "send", panes[1], hidden)
+		p.Ccmux(p.main, "send", panes[1], "write chapter again") // so that only its screen has the word
+		p.Ccmux(p.main, "wait", panes[1])
+		measure("Search of every pane's text"+of, 11, func() time.Duration {
+			picker := view(p.World, insideTmux(p.World), p.main, "picker")
+			defer picker.close()
+			picker.waitFor(full...)
+			return picker.respond("/"+hidden, "/"+hidden, " 1 found")
+		})
 	}
 }
 
 func BenchmarkStateToScreen(b *testing.B) {
-	p := newProject(b, 20, 10)
+	p := newProject(b, 2000, 10)
 	p.startAgents(0, 10)
 	file := filepath.Join(p.Home, ".claude/sessions", fmt.Sprint(p.WaitForLaunches("claude", 10)[0].PID, ".json"))
 	idle := p.Read(file)

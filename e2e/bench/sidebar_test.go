@@ -14,8 +14,9 @@ func BenchmarkSidebars(b *testing.B) {
 	if runtime.GOOS != "linux" {
 		b.Skip("it reads /proc")
 	}
-	p := newProject(b, 20, 10)
+	p := newProject(b, 2000, 10)
 	panes := p.startAgents(0, 10)
+	p.LoadPlugin()
 	p.Tmux("kill-window", "-t", "=work:0")
 	client := attach(p.World)
 	measure("`sidebar --toggle`, 10 windows", 5, func() time.Duration {
@@ -29,12 +30,19 @@ func BenchmarkSidebars(b *testing.B) {
 	}
 	time.Sleep(10 * time.Second) // until the hidden ones are asleep
 	pids := strings.Fields(p.Tmux("list-panes", "-a", "-f", "#{m:*--rail,#{pane_start_command}}", "-F", "#{pane_pid}"))
+	if len(pids) != 10 {
+		b.Fatalf("found %d sidebars", len(pids))
+	}
 	const spell = 30 * time.Second
+	server := []string{p.Format("=work:", "#{pid}")}
 	before, _ := p.usage(pids)
+	serverBefore, _ := p.usage(server)
 	time.Sleep(spell)
+	serverAfter, _ := p.usage(server)
 	after, resident := p.usage(pids)
 	amount("Ten sidebars, idle: memory", float64(resident)/1024, 150, " MiB")
 	amount("Ten sidebars, idle: processor", 100*float64(after-before)/float64(spell), 0.4, "% of a core")
+	amount("The tmux server meanwhile: processor", 100*float64(serverAfter-serverBefore)/float64(spell), 0, "% of a core")
 }
 
 // usage adds up processor time, with that of the programs that they have run, and resident KiB.

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"os"
 	"testing"
 	"time"
 
@@ -18,11 +17,9 @@ func BenchmarkSources(b *testing.B) {
 				p.hub.AddIssue(testenv.Issue{Number: n + 1, Title: fmt.Sprint("Report number ", n+1)})
 			}
 			of := fmt.Sprintf(", %d PRs and issues", items)
-			open := launch(p.World, p.main, "sources", "Proposal number")
-			measure("Source picker, nothing cached"+of, 5, func() time.Duration {
-				p.Must(os.RemoveAll(p.Home + "/.cache"))
-				return open()
-			})
+			measure("Source picker, first rows, nothing cached"+of, 5, p.uncached(launch(p.World, p.main, "sources", "Proposal number")))
+			whole := launch(p.World, p.main, "sources", fmt.Sprint("pull requests ", items/2), "!refreshing")
+			measure("Source picker, every row, nothing cached"+of, 5, p.uncached(whole))
 		})
 	}
 }
@@ -36,12 +33,12 @@ func BenchmarkTasks(b *testing.B) {
 			ccmux := func(args ...string) time.Duration { return run(p.World, p.main, "ccmux", args...)() }
 			compare("`task start`"+of, 11, func() time.Duration {
 				name = fresh()
-				return ccmux("task", "start", name, "--detach")
+				return p.starting("task", "start", name, "--detach")
 			}, p.worktreeAdd(), 0)
 			measure("`task resume` of an orphan"+of, 11, func() time.Duration {
 				p.Tmux("kill-session", "-t", "="+name)
 				testenv.Eventually(b, "its agent to end", func() bool { return p.Try(p.main, "ccmux", "screen", name).Code != 0 })
-				return ccmux("task", "resume", name, "--detach")
+				return p.starting("task", "resume", name, "--detach")
 			})
 			measure("`task list`, 12 tasks"+of, 11, run(p.World, p.main, "ccmux", "task", "list"))
 			p.Write(p.main+"/.claude/worktrees/"+name+"/notes.txt", "to do")

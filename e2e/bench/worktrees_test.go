@@ -19,13 +19,12 @@ func BenchmarkWorktrees(b *testing.B) {
 				p.Git(p.main, "for-each-ref")
 			})}
 			prune := run(p.World, p.main, "ccmux", "worktree", "prune", "--dry-run")
-			classified := launch(p.World, p.main, "worktrees", fmt.Sprint(size.worktrees*3/5, " removable"))
+			classified := p.uncached(launch(p.World, p.main, "worktrees", fmt.Sprint(size.worktrees*3/5, " removable"), "!looking for"))
 			compare("Worktrees panel, first rows"+of, 2*size.rounds+1, launch(p.World, p.main, "worktrees", "feature-0"), refs, 5*size.budgeted)
 			compare("Worktrees panel, classified"+of, size.rounds, classified, p.statusLoop(), size.budgeted)
 			compare("`prune --dry-run`"+of, size.rounds, prune, p.statusLoop(), size.budgeted)
-			before := len(p.github.Requests())
-			prune()
-			amount("GitHub requests for that", float64(len(p.github.Requests())-before), 3*size.budgeted, "")
+			amount("GitHub requests for the panel"+of, p.requests(classified), 3*size.budgeted, "")
+			amount("GitHub requests for `prune --dry-run`"+of, p.requests(prune), 3*size.budgeted, "")
 			compare("`worktree list`"+of, size.rounds, run(p.World, p.main, "ccmux", "worktree", "list"), p.statusLoop(), 0.6*size.budgeted)
 		})
 	}
@@ -49,15 +48,15 @@ func BenchmarkSpawn(b *testing.B) {
 		b.Run(fmt.Sprint(size.files), func(b *testing.B) {
 			p := newProject(b, size.files, 5)
 			of := fmt.Sprintf(", %d files", size.files)
-			compare("`spawn --worktree`"+of, 21, timed(func() {
-				p.Ccmux(p.main, "spawn", "--detach", "--worktree", fresh())
-			}), p.worktreeAdd(), 1.4*size.budgeted)
+			compare("`spawn --worktree`"+of, 21, func() time.Duration {
+				return p.starting("spawn", "--detach", "--worktree", fresh())
+			}, p.worktreeAdd(), 1.4*size.budgeted)
 			compare("`spawn --worktree --with-changes`"+of, 21, func() time.Duration {
 				p.Write(p.main+"/src/1/1.go", "staged")
 				p.Git(p.main, "add", "src/1/1.go")
 				p.Write(p.main+"/src/2/2.go", "modified")
 				p.Write(p.main+"/new.go", "untracked")
-				return run(p.World, p.main, "ccmux", "spawn", "--detach", "--worktree", fresh(), "--with-changes")()
+				return p.starting("spawn", "--detach", "--worktree", fresh(), "--with-changes")
 			}, p.worktreeAdd(), 2.5*size.budgeted)
 		})
 	}
