@@ -97,7 +97,7 @@ func TestFullDiskLeavesSettingsWhole(t *testing.T) {
 		w.Write(w.repo+"/.ccmux.toml", fmt.Sprintf("[tests]\ncommands = [%q]\n", command))
 		w.squeeze("trust", "")
 	}
-	w.World.Has(w.Ccmux(w.repo, "config", "show-effective"), "sonnet", "make check")
+	w.Has(w.Ccmux(w.repo, "config", "show-effective"), "sonnet", "make check")
 
 	const mine = "{\n  \"model\": \"opus\",\n  \"env\": {\"EDITOR\": \"an editor with a rather long name\"}\n}\n"
 	w.Write(w.Home+"/.claude/settings.json", mine)
@@ -119,7 +119,7 @@ func TestFullDiskStartsNoHalfOfAnAgent(t *testing.T) {
 	testenv.Eventually(t, "it to settle", func() bool { return strings.Contains(w.Ccmux(w.repo, "show"), "idle") })
 	w.squeeze("spawn --detach --worktree cart --prompt hello", whatAWorktreeNeeds)
 	w.WaitForLaunches("claude", 2)
-	w.World.Has(w.Ccmux(w.Home, "worktree", "list"), "first", "cart")
+	w.Has(w.Ccmux(w.Home, "worktree", "list"), "first", "cart")
 }
 
 func TestFullDiskStartsNoHalfOfATask(t *testing.T) {
@@ -188,7 +188,7 @@ func TestLookingWorksOnAFullDisk(t *testing.T) {
 			t.Errorf("%s: %+v", args, result)
 		}
 	}
-	w.World.Has(w.withRoom(0, "show").Stderr, "seen", "file too large")
+	w.Has(w.withRoom(0, "show").Stderr, "seen", "file too large")
 	for event, says := range map[string]string{"UserPromptSubmit": "export endpoint", "Stop": "Task 2"} {
 		w.Write(w.Path("event"), fmt.Sprintf(`{"hook_event_name":%q,"session_id":"one","cwd":%q}`, event, w.repo))
 		if result := w.withRoom(0, "hook claude <"+w.Path("event")); result.Code != 0 || !strings.Contains(result.Stdout, says) {

@@ -55,7 +55,7 @@ func (w storedWorld) says(dir, args string, parts ...string) {
 	if result.Code != 0 || strings.Contains(result.Stderr, w.Home) {
 		w.T.Fatalf("%s: %+v", args, result)
 	}
-	w.World.Has(result.Stdout, parts...)
+	w.Has(result.Stdout, parts...)
 }
 
 func TestFirstReleasesSettingsTasksAndPlansOpenWhole(t *testing.T) {
@@ -83,13 +83,13 @@ func TestFirstReleasesSettingsTasksAndPlansOpenWhole(t *testing.T) {
 	}
 	w.says(w.repo, "resurrect --dry-run", "Would bring back", "cart")
 	w.says(w.repo, "task resume cart --detach")
-	w.World.Has(strings.Join(w.WaitForLaunches("claude", 1)[0].Args, " "), conversation, "--dangerously-skip-permissions")
+	w.Has(strings.Join(w.WaitForLaunches("claude", 1)[0].Args, " "), conversation, "--dangerously-skip-permissions")
 
 	w.Write(w.cart+"/route.txt", "")
 	w.Write(w.cart+"/docs.txt", "")
 	w.says(w.cart, "focus status", "Ship the export endpoint", "Task 2: Document it", "CHANGES", "docs.txt is a stub")
 	w.Write(w.Path("event"), fmt.Sprintf(`{"hook_event_name":"UserPromptSubmit","session_id":"new","cwd":%q}`, w.cart))
-	w.World.Has(w.Run(w.cart, "sh", "-c", "ccmux hook claude <"+w.Path("event")), "the docs are a stub")
+	w.Has(w.Run(w.cart, "sh", "-c", "ccmux hook claude <"+w.Path("event")), "the docs are a stub")
 	w.says(w.repo, "focus uninstall")
 	if settings := w.Home + "/.claude/settings.json"; testenv.Exists(settings) {
 		t.Errorf("the settings that focus install made are left: %s", w.Read(settings))
