@@ -43,7 +43,7 @@ func (v *flowView) rows() []ui.Row[*flow.State] {
 		rows[i] = ui.Row[*flow.State]{ID: s.ID, Value: s,
 			Cells: []ui.Text{
 				box, {{Text: drawing.Before, Tone: ui.Dim}, {Text: s.Mark(), Tone: tone}, {Text: drawing.After, Tone: ui.Dim}}, ui.Dim.Text(s.ID),
-				title, ui.Dim.Text(branch), tone.Text(string(s.Status)), ui.Dim.Text(short(s.Commit)), v.sizeOf(s),
+				title, ui.Dim.Text(branch), tone.Text(string(s.Status)), ui.Dim.Text(fmt.Sprintf("%.7s", s.Commit)), v.sizeOf(s),
 			},
 			Search: s.ID + " " + v.titleOf(s),
 			Body:   strings.Join([]string{s.Branch, string(s.Status), s.Commit, s.Conversation, s.Summary}, "\n"),
@@ -51,8 +51,6 @@ func (v *flowView) rows() []ui.Row[*flow.State] {
 	}
 	return rows
 }
-
-func short(commit string) string { return commit[:min(len(commit), 7)] }
 
 func (v *flowView) titleOf(s *flow.State) string {
 	return cmp.Or(s.Title, v.glanceOf(s).title, s.Name())

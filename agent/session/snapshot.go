@@ -145,23 +145,14 @@ func (s Snapshot) Repos() []git.Repo {
 	for _, session := range s.Sessions {
 		repos = append(repos, session.Checkout.Repo)
 	}
-	return distinct(repos)
+	return git.Distinct(repos)
 }
 
 // Scope lists the repositories that ccmux looks after: the current one, which
 // may be zero, then those with a session, then those it has made a worktree in.
 func (s Snapshot) Scope(current git.Repo) ([]git.Repo, error) {
 	known, err := worktree.KnownRepos()
-	return distinct(slices.Concat([]git.Repo{current}, s.Repos(), known)), err
-}
-
-func distinct(repos []git.Repo) []git.Repo {
-	seen := map[string]bool{"": true}
-	return slices.DeleteFunc(repos, func(repo git.Repo) bool {
-		known := seen[repo.CommonDir]
-		seen[repo.CommonDir] = true
-		return known
-	})
+	return git.Distinct(slices.Concat([]git.Repo{current}, s.Repos(), known)), err
 }
 
 // NeedingAttention lists the waiting sessions, longest wait first, and then the done ones.

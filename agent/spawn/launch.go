@@ -102,7 +102,7 @@ func writePrivate(folder, pattern string, content []byte) (string, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
-	expire(dir)
+	store.Expire(dir, keptFor)
 	file, err := os.CreateTemp(dir, pattern)
 	if err != nil {
 		return "", err

@@ -2,8 +2,6 @@ package spawn
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -26,13 +24,4 @@ func asArgument(prompt string) (string, error) {
 	}
 	path, err := SavePrompt([]byte(prompt))
 	return fmt.Sprintf("My message did not fit on the command line. Read all of it in this file, and act on it: %s", path), err
-}
-
-func expire(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"ccmux/internal/config"
 	"ccmux/internal/git"
 	"ccmux/internal/text"
@@ -95,4 +97,14 @@ func reveal(pane string) error {
 		return tmuxctl.Attach(pane)
 	}
 	return caller().Jump(pane)
+}
+
+// refuseEmpty refuses a flag that was given an empty value, as an unset shell variable gives.
+func refuseEmpty(cmd *cobra.Command, flags ...string) error {
+	for _, name := range flags {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return usagef("--%s is empty; give it a value, or leave it out", name)
+		}
+	}
+	return nil
 }

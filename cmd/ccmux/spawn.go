@@ -140,10 +140,8 @@ func (d *destination) request(cmd *cobra.Command, needValues ...string) (spawn.R
 		Dir:   cmp.Or(d.cwd, repoFlag),
 		Place: tmuxctl.Place{Target: cmp.Or(d.target, caller().Pane), Split: tmuxctl.Split(strings.ToLower(d.split))},
 	}
-	for _, name := range append(needValues, "cwd", "base", "split", "target") {
-		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-			return request, usagef("--%s is empty; give it a value, or leave it out", name)
-		}
+	if err := refuseEmpty(cmd, append(needValues, "cwd", "base", "split", "target")...); err != nil {
+		return request, err
 	}
 	if split := request.Place.Split; split != tmuxctl.NoSplit && split != tmuxctl.Beside && split != tmuxctl.Below {
 		return request, usagef("--split takes h or v, not %q", d.split)

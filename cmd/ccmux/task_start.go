@@ -58,10 +58,8 @@ func taskStartCommand() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("from", completeBranches)
 	_ = cmd.RegisterFlagCompletionFunc("remote", completeProviders)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		for _, name := range []string{"from", "from-pr", "remote", "host"} {
-			if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-				return usagef("--%s is empty; give it a value, or leave it out", name)
-			}
+		if err := refuseEmpty(cmd, "from", "from-pr", "remote", "host"); err != nil {
+			return err
 		}
 		if slices.Contains(args, "") {
 			return errEmptyTaskName

@@ -131,11 +131,11 @@ func (r Runner) Raw(args ...string) (string, error) {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay): // a hook's background child may keep the pipes
 		return stdout.String(), nil
 	case r.ctx != nil && r.ctx.Err() != nil:
-		return "", fmt.Errorf("git %s was stopped", verb(args))
+		return "", fmt.Errorf("git %s was stopped", Verb(args))
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("git %s: no answer within %s", verb(args), r.deadline)
+		return "", fmt.Errorf("git %s: no answer within %s", Verb(args), r.deadline)
 	case errors.As(err, &exit):
-		return stdout.String(), &Error{Verb: verb(args), Stderr: strings.TrimSpace(stderr.String()), ExitCode: exit.ExitCode()}
+		return stdout.String(), &Error{Verb: Verb(args), Stderr: strings.TrimSpace(stderr.String()), ExitCode: exit.ExitCode()}
 	default:
 		return "", fmt.Errorf("run git: %w", err)
 	}
@@ -181,7 +181,7 @@ func (r Runner) Attached(args ...string) error {
 	cmd := r.command(context.Background(), args)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("git %s: %w", verb(args), err)
+		return fmt.Errorf("git %s: %w", Verb(args), err)
 	}
 	return nil
 }
@@ -209,10 +209,10 @@ func WithoutRepoVariables(environ []string) []string {
 	})
 }
 
-// verb finds the subcommand behind any leading options.
-func verb(args []string) string {
+// Verb finds the subcommand behind any leading options. With none, it gives the options.
+func Verb(args []string) string {
 	for i := 0; i < len(args); i++ {
-		if args[i] == "-c" {
+		if args[i] == "-c" || args[i] == "-C" {
 			i++
 		} else if !strings.HasPrefix(args[i], "-") {
 			return args[i]

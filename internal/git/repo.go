@@ -3,6 +3,7 @@ package git
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ccmux/internal/store"
@@ -124,4 +125,14 @@ func Resolve(path string) (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(absolute)
+}
+
+// Distinct keeps the first of each repository, in place, and drops the zero Repo.
+func Distinct(repos []Repo) []Repo {
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(repos, func(repo Repo) bool {
+		known := seen[repo.CommonDir]
+		seen[repo.CommonDir] = true
+		return known
+	})
 }

@@ -43,12 +43,7 @@ func (h *Host) Repos() []git.Repo {
 	if h.All || h.Repo.CommonDir == "" {
 		candidates = slices.Concat(candidates, []git.Repo{h.Here.Repo}, h.Snapshot.Repos(), h.known)
 	}
-	seen := map[string]bool{"": true}
-	return slices.DeleteFunc(candidates, func(repo git.Repo) bool {
-		repeated := seen[repo.CommonDir]
-		seen[repo.CommonDir] = true
-		return repeated
-	})
+	return git.Distinct(candidates)
 }
 
 // ScopeKey switches between one repository and all of them.

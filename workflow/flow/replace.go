@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ccmux/agent/job"
+	"ccmux/internal/git"
 	"ccmux/internal/proc"
 	"ccmux/worktree"
 )
@@ -98,20 +99,10 @@ func gitAtWork(all []worktree.Worktree) string {
 		if p.Name != "git" {
 			continue
 		}
+		argv := p.Argv()
 		cwd, _ := p.Cwd() // git moves to the top of its tree
-		if verb := verbOf(p.Argv()); slices.Contains(holdingVerbs, verb) && slices.ContainsFunc(all, func(w worktree.Worktree) bool { return w.Path == cwd }) {
+		if verb := git.Verb(argv[min(1, len(argv)):]); slices.Contains(holdingVerbs, verb) && slices.ContainsFunc(all, func(w worktree.Worktree) bool { return w.Path == cwd }) {
 			return verb
-		}
-	}
-	return ""
-}
-
-func verbOf(argv []string) string {
-	for i := 1; i < len(argv); i++ {
-		if argv[i] == "-c" || argv[i] == "-C" {
-			i++
-		} else if !strings.HasPrefix(argv[i], "-") {
-			return argv[i]
 		}
 	}
 	return ""

@@ -88,13 +88,7 @@ func appendAndRead(path, record string) ([]byte, error) {
 
 // sweep drops the tallies of conversations long over. One in sixteen does it, since it looks at each.
 func (t tally) sweep() {
-	if !strings.HasSuffix(t.path, "0") {
-		return
-	}
-	entries, _ := os.ReadDir(filepath.Dir(t.path))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 30*24*time.Hour {
-			_ = os.Remove(filepath.Join(filepath.Dir(t.path), entry.Name()))
-		}
+	if strings.HasSuffix(t.path, "0") {
+		store.Expire(filepath.Dir(t.path), 30*24*time.Hour)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"time"
 )
 
 // Exists reports whether anything, even a broken symlink, is known to be at path.
@@ -18,4 +20,14 @@ func UnlessMissing(err error) error {
 		return nil
 	}
 	return err
+}
+
+// Expire removes the files in a folder that were last written longer ago than age.
+func Expire(dir string, age time.Duration) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
