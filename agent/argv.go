@@ -121,3 +121,11 @@ func (a Agent) WasGivenPrompt(argv []string) bool {
 		return arg == pattern || holds && strings.HasPrefix(arg, prefix) && (prefix != "" || n > 1)
 	})
 }
+
+// Yolo gives the arguments with which the agent asks for no permission.
+func (a Agent) Yolo() ([]string, error) {
+	if len(a.YoloArgs) == 0 {
+		return nil, fmt.Errorf("ccmux does not know how %s skips its permission prompts; set agents.%[1]s.yoloArgs, or leave out --yolo", a.Name)
+	}
+	return a.YoloArgs, nil
+}

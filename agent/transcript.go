@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"slices"
 	"syscall"
@@ -151,4 +152,20 @@ func openTranscript(path string) (*os.File, int64, error) {
 		return nil, 0, err
 	}
 	return file, info.Size(), nil
+}
+
+// LastDirectory is where a stored conversation was last at work, or "" if its transcript does not say.
+func LastDirectory(transcript string) string {
+	file, err := os.Open(transcript)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var last struct{ Cwd string }
+	if info, err := file.Stat(); err == nil {
+		_ = backwards(file, 0, info.Size(), func(line []byte, _ int64) bool {
+			return json.Unmarshal(line, &last) != nil || last.Cwd == ""
+		})
+	}
+	return last.Cwd
 }

@@ -4,7 +4,6 @@
 package testenv
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -14,7 +13,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // World is a machine of one test's own.
@@ -200,72 +198,4 @@ func Exists(path string) bool {
 // Configure writes the user's ccmux settings.
 func (w *World) Configure(toml string) {
 	w.Write(filepath.Join(w.Home, ".config/ccmux/config.toml"), toml)
-}
-
-// Command prepares a program to run in the world.
-func (w *World) Command(dir, program string, args ...string) *exec.Cmd {
-	if own := filepath.Join(w.BinDir, program); Exists(own) {
-		program = own
-	}
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = dir, slices.Clone(w.Env)
-	cmd.WaitDelay = 5 * time.Second
-	return cmd
-}
-
-// Result is how a program ended.
-type Result struct {
-	Stdout, Stderr string
-	Code           int
-}
-
-// Try runs a program that may fail.
-func (w *World) Try(dir, program string, args ...string) Result {
-	w.T.Helper()
-	var stdout, stderr bytes.Buffer
-	cmd := w.Command(dir, program, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		w.Must(err)
-	}
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Code: cmd.ProcessState.ExitCode()}
-}
-
-// Run runs a program that must succeed, and returns its output without the final newline.
-func (w *World) Run(dir, program string, args ...string) string {
-	w.T.Helper()
-	result := w.Try(dir, program, args...)
-	if result.Code != 0 {
-		w.T.Fatalf("%s %q: exit %d\n%s%s", program, args, result.Code, result.Stdout, result.Stderr)
-	}
-	return strings.TrimSuffix(result.Stdout, "\n")
-}
-
-// Ccmux runs the built binary, which must succeed.
-func (w *World) Ccmux(dir string, args ...string) string {
-	w.T.Helper()
-	return w.Run(dir, "ccmux", args...)
-}
-
-// patience is long because only a failing test uses it up, and OpenCode
-// needs six seconds of a core to start, however many tests share that core.
-const patience = 2 * time.Minute
-
-func poll(holds func() bool) bool {
-	deadline := time.Now().Add(patience)
-	for pause := 5 * time.Millisecond; !holds(); pause = min(2*pause, 100*time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
-		}
-		time.Sleep(pause)
-	}
-	return true
-}
-
-// Eventually waits for a condition, and fails the test if it never holds.
-func Eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	if !poll(holds) {
-		t.Fatalf("gave up waiting for %s", what)
-	}
 }

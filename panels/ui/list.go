@@ -162,6 +162,17 @@ func (l *List[T]) Nth(number int) (Row[T], bool) {
 	return *l.at(at), true
 }
 
+// Items lists every item that passes the filter, on screen or not.
+func (l *List[T]) Items() []T {
+	var values []T
+	for i := range l.shown {
+		if l.at(i).Level == Item {
+			values = append(values, l.at(i).Value)
+		}
+	}
+	return values
+}
+
 // OnScreen lists the items that the last paint had room for, which are the ones to load first.
 func (l *List[T]) OnScreen() []T {
 	var values []T
