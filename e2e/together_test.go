@@ -96,3 +96,15 @@ func TestMovedWorkKeepsItsFocusPlan(t *testing.T) {
 	}
 	w.Same("the source's plan", w.Read(repo+"/.focus/plan.md"), "Goal: Add the cart\n")
 }
+
+func TestLandedMergeNodeCanBePruned(t *testing.T) {
+	w := newFlowWorld(t, "")
+	for _, name := range []string{"cart", "search"} {
+		w.Write(w.node(w.flow("sibling")).Path+"/"+name, name)
+	}
+	w.Ccmux(w.repo, "worktree", "merge", "flow-"+w.flow("merge", "n2", "n3"))
+	w.Commit(w.repo, "later", "")
+	if listed := w.Ccmux(w.repo, "worktree", "prune", "--dry-run"); !strings.Contains(listed, "flow-n4 (merged locally)") {
+		t.Errorf("the merge's worktree is not offered:\n%s", listed)
+	}
+}

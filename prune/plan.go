@@ -137,7 +137,7 @@ func holdOn(wt worktree.Worktree) string {
 	case wt.Locked:
 		return "it is " + Pinned(wt)
 	case wt.Prunable && absent(wt.Path):
-		return fmt.Sprintf("its directory is missing, perhaps on an unmounted disk; if it is gone for good, run `git worktree remove %s`", text.Quote(wt.Path))
+		return fmt.Sprintf("its directory is missing, perhaps on an unmounted disk; if it was moved, run `git worktree repair NEW-PATH`; if it is gone for good, run `git worktree remove %s`", text.Quote(wt.Path))
 	case wt.Prunable:
 		return "its .git file is missing; run `git worktree repair`"
 	case operation != "":

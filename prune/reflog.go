@@ -39,7 +39,8 @@ func (log reflog) committed() bool {
 	for _, entry := range log {
 		verb, detail, _ := strings.Cut(entry.action, ": ")
 		switch verb, _, _ = strings.Cut(verb, " "); {
-		case verb == "commit", verb == "revert", verb == "am", verb == "cherry-pick" && detail != "fast-forward":
+		case verb == "commit", verb == "revert", verb == "am", verb == "cherry-pick" && detail != "fast-forward",
+			verb == "merge" && strings.HasPrefix(detail, "Merge made by"):
 			made[entry.commit], kept = true, true
 		case verb == "reset", strings.HasPrefix(entry.action, "branch: Reset"):
 			kept = made[entry.commit]
