@@ -108,3 +108,16 @@ func TestLandedMergeNodeCanBePruned(t *testing.T) {
 		t.Errorf("the merge's worktree is not offered:\n%s", listed)
 	}
 }
+
+func TestLeafKeepsItsCommitsWhenItsWorktreeIsRemovedByAnotherCommand(t *testing.T) {
+	w := newFlowWorld(t, "")
+	w.ScriptedAgent("claude")
+	leaf := w.node(w.flow("sibling"))
+	commit := w.Commit(leaf.Path, "cart.js", "cart")
+	w.Write(leaf.Path+"/draft", "")
+	startTask(w.World, w.repo, leaf.Branch)
+	w.Ccmux(w.repo, "task", "done", leaf.Branch, "--force")
+
+	w.flow("next", "n2")
+	w.Same("the round's commit", w.wantNode("n2", "sealed", "removed with uncommitted work (1 untracked)").Commit, commit)
+}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ccmux/agent/spawn"
 	"ccmux/internal/git"
+	"ccmux/prune"
 	"ccmux/worktree"
 )
 
@@ -65,7 +67,7 @@ func (f Flow) create(n *Node, spec worktree.Spec) error {
 	if _, err := f.builtOnFork(n); err != nil {
 		return errors.Join(err, made.Rollback())
 	}
-	n.Note = strings.Join(spawn.Furnish(f.Config, made.Checkout, spec.From), "\n")
+	n.Note = strings.TrimSpace(n.Note + "\n" + strings.Join(spawn.Furnish(f.Config, made.Checkout, spec.From), "\n"))
 	return nil
 }
 
@@ -99,6 +101,12 @@ func (f Flow) rehouse(g *Graph, n *Node) error {
 		return err
 	}
 	tip, _ := f.Here.Repo.BranchTip(n.Branch)
+	known := n.End() // a squash lands the later commits without the main checkout containing them
+	if tip == "" {
+		if err := f.recallRemoval(n); err != nil {
+			return err
+		}
+	}
 	for _, w := range all {
 		holdsBranch := tip != "" && w.Branch == n.Branch
 		switch free := !w.Prunable && g.leafIn(w.Path) == nil; {
@@ -107,7 +115,7 @@ func (f Flow) rehouse(g *Graph, n *Node) error {
 			return nil
 		case holdsBranch:
 			return f.cut(n, tip, f.trunk(g, n))
-		case free && tip == "" && w.Main && w.Git().Contains(w.Head, n.End()):
+		case free && tip == "" && w.Main && w.Git().Contains(w.Head, known):
 			n.Path, n.Own, n.Base = w.Path, "", w.Head
 			return f.keep(w.Head)
 		}
@@ -116,6 +124,26 @@ func (f Flow) rehouse(g *Graph, n *Node) error {
 		return f.create(n, worktree.Spec{Name: "flow-" + n.ID, Branch: n.Branch})
 	}
 	return f.cut(n, cmp.Or(tip, n.End()), f.trunk(g, n))
+}
+
+// recallRemoval gives a leaf the commits that it had when its worktree and branch were
+// removed, as by a merge or prune. The graph itself learns of commits only as a round ends.
+func (f Flow) recallRemoval(n *Node) (err error) {
+	records, _ := prune.Records(f.Here.Repo) // a damaged one does not hide the rest
+	at := slices.IndexFunc(records, func(r prune.Record) bool { return r.Path == n.Path && r.Removed.After(n.Began) })
+	if at < 0 {
+		return nil
+	}
+	run, removed := f.Here.Repo.Git(), records[at]
+	if removed.Work != "" {
+		n.Note = fmt.Sprintf("Its first worktree was removed with uncommitted work (%s); `%s --as NAME` brings that back.", removed.Work, removed.Command())
+	}
+	if len(n.Inputs) > 0 || removed.Head == n.End() || !run.Contains(removed.Head, n.End()) {
+		return nil
+	}
+	n.Commit = removed.Head
+	n.Size, err = measure(run, n.Base, n.Commit)
+	return errors.Join(err, f.keep(n.Commit))
 }
 
 // follow adds a leaf after a sealed node: in that node's worktree if no leaf has
