@@ -48,8 +48,9 @@ func TestFlowLeavesGitInOrderWhenItIsEndedDuringAHook(t *testing.T) {
 				t.Error("it claimed success")
 			}
 			w.Write(w.Home+"/hook-go", "")
-			testenv.Eventually(t, "git to end", func() bool { return !testenv.Exists(w.repo + "/.git/index.lock") })
-			w.WantGit(w.repo, status, "status", "--short")
+			testenv.Eventually(t, "git to end", func() bool {
+				return w.Git(w.repo, "--no-optional-locks", "status", "--short") == status && !testenv.Exists(w.repo+"/.git/index.lock")
+			})
 			w.flow("next")
 			if n := w.node("n1"); n.Size.Files != 1 {
 				t.Errorf("got %+v", n)
