@@ -130,7 +130,7 @@ func runVisual(argv []string) error {
 	cmd.Stdout, cmd.Stderr = output, output
 	if err := cmd.Run(); err != nil {
 		said, _ := text.ReadFile(output.Name())
-		return fmt.Errorf("the editor failed: %s", cmp.Or(strings.TrimSpace(said), err.Error()))
+		return fmt.Errorf("the editor failed: %s; the setting editor.visual chooses another", cmp.Or(strings.TrimSpace(said), err.Error()))
 	}
 	return nil
 }

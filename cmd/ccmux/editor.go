@@ -57,7 +57,7 @@ func runHere(dir string, argv []string) error {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("the editor failed: %w", err)
+		return fmt.Errorf("the editor failed: %w; the setting editor.terminal chooses another", err)
 	}
 	return nil
 }

@@ -127,7 +127,7 @@ func flowLogCommand() *cobra.Command {
 	}, func(f flow.Flow, n *flow.Node) error {
 		log, err := os.ReadFile(f.LogPath(n.ID))
 		if errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%s has had no job", n.ID)
+			return fmt.Errorf("%s has had no job, so it has no log; `ccmux flow show` lists the nodes", n.ID)
 		}
 		fmt.Print(text.Plain(string(log)))
 		return err

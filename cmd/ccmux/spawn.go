@@ -84,7 +84,7 @@ func readPrompt(request *spawn.Request, path string) (err error) {
 	file := os.Stdin
 	if path != "-" {
 		if file, err = os.Open(text.ExpandHome(path)); err != nil {
-			return fmt.Errorf("read the prompt: %w", err)
+			return fmt.Errorf("read the prompt: %w; check the path after --prompt-file", err)
 		}
 		defer file.Close()
 	}

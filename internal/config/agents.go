@@ -18,7 +18,7 @@ type Agent struct {
 	DisableJobs          bool     `toml:"disableJobs" env:"CCMUX_DISABLE_{NAME}_JOBS" doc:"Run no headless job."`
 	TerminalQuarantineMs int      `toml:"terminalQuarantineMs" env:"CCMUX_TERMINAL_QUARANTINE_MS" doc:"For how many milliseconds the flow graph ignores keys after the agent has left its terminal; 800 for claude."`
 
-	YoloArgs  []string `toml:"yoloArgs" doc:"Arguments with which it asks for no permission, for a task started with --yolo."`
+	YoloArgs  []string `toml:"yoloArgs" doc:"Arguments with which it asks for no permission, for a task or a flow round started with --yolo."`
 	KeptFlags []string `toml:"keptFlags" doc:"Flags that a restart or a resurrection gives it again. Put X after one that takes a value, and X... after one that takes several."`
 	PadPrompt []string `toml:"padPrompt" doc:"Patterns of a first prompt that it would read as a command. Such a prompt is given a leading space."`
 
