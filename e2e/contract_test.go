@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -42,6 +43,24 @@ func TestJSONKeepsItsFields(t *testing.T) {
 	}
 }
 
+func TestRepoLimitsWhichSessionsACommandMeans(t *testing.T) {
+	f := scriptedFleet(t)
+	blog := f.Repo("blog")
+	ours := f.start("done", "--prompt", "in the shop")
+	f.refuses(1, "no session matches", "kill", "main", "--repo", blog)
+	f.refuses(1, "no session matches", "send", "main", "hello", "--repo", blog)
+	f.refuses(0, "No session needs you", "switch", "--next", "--repo", blog)
+
+	theirs := f.start("done", "--prompt", "in the blog", "--cwd", blog)
+	f.equal("reply", f.ccmux("last", "main", "--repo", blog), "ECHO: in the blog")
+	f.waitRecorded(ours.ID, true)
+	f.waitRecorded(theirs.ID, true)
+	f.KillServer()
+	f.Has(f.ccmux("resurrect", "--forget", "--repo", blog), "Forgot 1 lost session")
+	f.equal("the blog's", f.ccmux("resurrect", "--repo", blog), "There is no lost session to bring back.")
+	f.Has(f.ccmux("resurrect", "--dry-run", "--repo", f.repo), "Would bring back claude")
+}
+
 func TestNoColorLeavesOnlyBoldAndDim(t *testing.T) {
 	f := scriptedFleet(t)
 	f.start("waiting", "--prompt", "@bash ls")
@@ -51,7 +70,7 @@ func TestNoColorLeavesOnlyBoldAndDim(t *testing.T) {
 	styles := regexp.MustCompile(`\x1b\[([0-9;]*)m`).FindAllStringSubmatch(picker.Coloured(), -1)
 	for _, style := range styles {
 		for code := range strings.SplitSeq(style[1], ";") {
-			if !strings.Contains(" 0 1 2 4 22 24 39 49 ", " "+code+" ") {
+			if !slices.Contains(strings.Fields("0 1 2 4 22 24 39 49"), code) {
 				t.Fatalf("style %s is on the screen:\n%q", code, picker.Coloured())
 			}
 		}

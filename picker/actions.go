@@ -8,6 +8,7 @@ import (
 
 	"ccmux/agent/session"
 	"ccmux/agent/spawn"
+	"ccmux/internal/git"
 	"ccmux/internal/text"
 	"ccmux/panels/ui"
 	"ccmux/worktree"
@@ -128,7 +129,7 @@ func (v *sessions) resurrect() {
 	var revivals []spawn.Revival
 	cfg := v.host.Config
 	v.host.Change("Bringing sessions back", func(func(string)) (err error) {
-		revivals, err = spawn.Resurrect(cfg, false)
+		revivals, err = spawn.Resurrect(cfg, git.Repo{}, false)
 		return err
 	}, func(err error) {
 		v.lost = cache[[]session.Seen]{}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ccmux/internal/config"
+	"ccmux/internal/git"
 	"ccmux/internal/proc"
 	"ccmux/tmuxctl"
 )
@@ -26,16 +27,16 @@ const (
 
 // Await is Resolve on a fresh snapshot, except that it waits for an agent that
 // ccmux's launcher has yet to start, as while a new worktree is being set up.
-func Await(ctx context.Context, cfg config.Config, ref string, caller tmuxctl.Caller) (Session, error) {
+func Await(ctx context.Context, cfg config.Config, only git.Repo, ref string, caller tmuxctl.Caller) (Session, error) {
 	for snapshot, err := range snapshots(ctx, cfg, pollAfterChange, nil) {
 		if err != nil {
 			return Session{}, err
 		}
-		found, err := snapshot.Resolve(ref, caller)
+		found, err := snapshot.Only(only).Resolve(ref, caller)
 		if !errors.Is(err, ErrNoMatch) || ref == "self" {
 			return found, err
 		}
-		if _, coming := snapshot.Launching().Resolve(ref, caller); errors.Is(coming, ErrNoMatch) {
+		if _, coming := snapshot.Launching().Only(only).Resolve(ref, caller); errors.Is(coming, ErrNoMatch) {
 			return found, err
 		}
 	}

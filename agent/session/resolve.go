@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccmux/internal/git"
 	"ccmux/internal/proc"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
@@ -45,6 +46,14 @@ func (s Snapshot) Resolve(ref string, caller tmuxctl.Caller) (Session, error) {
 		fmt.Fprintf(&candidates, "\n  %s  %s, %s, in %s", session.ID, session, session.Word(), text.Line(text.Tilde(session.Cwd)))
 	}
 	return Session{}, fmt.Errorf("%q matches %s; name one by its id or pane:%s", ref, text.Count(len(found), "session"), &candidates)
+}
+
+// Only leaves out the sessions of other repositories. The zero Repo leaves out none.
+func (s Snapshot) Only(repo git.Repo) Snapshot {
+	if repo.CommonDir != "" {
+		s.Sessions = s.Of(repo)
+	}
+	return s
 }
 
 // self goes by ancestry first, since an agent may run its tools without tmux's variables.

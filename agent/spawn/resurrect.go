@@ -45,7 +45,7 @@ func (r Revival) String() string {
 // Resurrect starts again each session that went down with an earlier tmux
 // server, in its directory, tmux session and conversation. One that fails stays
 // on the record for the next try, unless its directory has been deleted.
-func Resurrect(cfg config.Config, dryRun bool) ([]Revival, error) {
+func Resurrect(cfg config.Config, only git.Repo, dryRun bool) ([]Revival, error) {
 	unlock, err := session.LockLost()
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func Resurrect(cfg config.Config, dryRun bool) ([]Revival, error) {
 	if err != nil {
 		return nil, err
 	}
-	lost, err := snapshot.AwaitLost()
+	lost, err := lostOf(snapshot, only)
 	var revivals []Revival
 	for i, seen := range lost {
 		revival := Revival{Seen: seen}
@@ -74,6 +74,15 @@ func Resurrect(cfg config.Config, dryRun bool) ([]Revival, error) {
 	return revivals, err
 }
 
+// lostOf lists the lost sessions of one repository, or all of them for the zero Repo.
+func lostOf(snapshot session.Snapshot, only git.Repo) ([]session.Seen, error) {
+	lost, err := snapshot.AwaitLost()
+	return slices.DeleteFunc(lost, func(seen session.Seen) bool {
+		checkout, _ := git.Locate(seen.Cwd)
+		return only.CommonDir != "" && checkout.Repo.CommonDir != only.CommonDir
+	}), err
+}
+
 // awaitStarts lets the next command find the sessions, and puts them back on the record. One that is only slow counts as back.
 func awaitStarts(cfg config.Config, revivals []Revival) {
 	ctx, cancel := context.WithTimeout(context.Background(), session.LaunchPatience)
@@ -82,7 +91,7 @@ func awaitStarts(cfg config.Config, revivals []Revival) {
 		if r.Result.Pane == "" {
 			continue
 		}
-		if _, err := session.Await(ctx, cfg, r.Result.Pane, tmuxctl.Caller{}); errors.Is(err, session.ErrNoMatch) {
+		if _, err := session.Await(ctx, cfg, git.Repo{}, r.Result.Pane, tmuxctl.Caller{}); errors.Is(err, session.ErrNoMatch) {
 			revivals[i].Err = fmt.Errorf("it ended at once, and pane %s shows why", r.Result.Pane)
 			if r.Result.Resumed {
 				revivals[i].Err = fmt.Errorf("%w; `%s` tries again", revivals[i].Err, resumeCommand(r.Agent, r.Cwd, r.Conversation))
@@ -96,12 +105,12 @@ func resumeCommand(agentName, dir, conversation string) string {
 }
 
 // ForgetLost takes the lost sessions off the record, and says which they were.
-func ForgetLost(cfg config.Config) ([]session.Seen, error) {
+func ForgetLost(cfg config.Config, only git.Repo) ([]session.Seen, error) {
 	snapshot, err := session.Take(cfg)
 	if err != nil {
 		return nil, err
 	}
-	lost, err := snapshot.AwaitLost()
+	lost, err := lostOf(snapshot, only)
 	if err != nil {
 		return nil, err
 	}

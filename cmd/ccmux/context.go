@@ -65,6 +65,16 @@ func optionalCheckout() (git.Checkout, error) {
 	return checkout, missingRepo(err)
 }
 
+// namedRepo is the repository that --repo limits a command to, or else the zero Repo.
+// Loading the settings has already refused one that cannot be found.
+func namedRepo() git.Repo {
+	if repoFlag == "" {
+		return git.Repo{}
+	}
+	checkout, _ := git.Locate(workDir())
+	return checkout.Repo
+}
+
 // missingRepo words the error of a --repo that names nothing.
 func missingRepo(err error) error {
 	if repoFlag != "" && errors.Is(err, fs.ErrNotExist) {

@@ -26,13 +26,13 @@ func resurrectCommand() *cobra.Command {
 				return err
 			}
 			if forget {
-				lost, err := spawn.ForgetLost(cfg)
+				lost, err := spawn.ForgetLost(cfg, namedRepo())
 				if err == nil {
 					sayf("Forgot %s. Conversations and files are kept.", text.Count(len(lost), "lost session"))
 				}
 				return err
 			}
-			revivals, err := spawn.Resurrect(cfg, dryRun)
+			revivals, err := spawn.Resurrect(cfg, namedRepo(), dryRun)
 			if len(revivals) == 0 && err == nil {
 				sayf("There is no lost session to bring back.")
 			}

@@ -35,11 +35,11 @@ func resolveSession(ref string) (session.Session, error) {
 	if err != nil {
 		return session.Session{}, err
 	}
-	s, err := snapshot.Resolve(ref, caller())
+	s, err := snapshot.Only(namedRepo()).Resolve(ref, caller())
 	if errors.Is(err, session.ErrNoMatch) { // it may have been spawned a moment ago
 		ctx, cancel := context.WithTimeout(context.Background(), session.LaunchPatience)
 		defer cancel()
-		s, err = session.Await(ctx, cfg, ref, caller())
+		s, err = session.Await(ctx, cfg, namedRepo(), ref, caller())
 	}
 	return s, err
 }
@@ -49,7 +49,7 @@ func awaitSessions(ctx context.Context, refs []string) (config.Config, []session
 	cfg, err := settings()
 	sessions := make([]session.Session, len(refs))
 	for i := 0; i < len(refs) && err == nil; i++ {
-		sessions[i], err = session.Await(ctx, cfg, refs[i], caller())
+		sessions[i], err = session.Await(ctx, cfg, namedRepo(), refs[i], caller())
 	}
 	return cfg, sessions, err
 }

@@ -46,7 +46,7 @@ func switchToNext() error {
 			snapshot.Sessions = append(snapshot.Sessions, s)
 		}
 	}
-	s, ok := snapshot.Next(caller().Pane)
+	s, ok := snapshot.Only(namedRepo()).Next(caller().Pane)
 	if ok && s.Pane.ID != caller().Pane {
 		return visit(s)
 	}

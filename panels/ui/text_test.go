@@ -112,6 +112,7 @@ func TestParseSGR(t *testing.T) {
 }
 
 func TestEveryThemeThatTheSettingsOfferHasItsOwnColours(t *testing.T) {
+	t.Setenv("NO_COLOR", "")
 	key, err := config.Find("picker.theme")
 	if err != nil {
 		t.Fatal(err)
@@ -127,6 +128,7 @@ func TestEveryThemeThatTheSettingsOfferHasItsOwnColours(t *testing.T) {
 }
 
 func TestColoursAsUsersTypeThem(t *testing.T) {
+	t.Setenv("NO_COLOR", "")
 	for typed, want := range map[string]tcell.Color{
 		"Red": tcell.PaletteColor(1), "brightblue": tcell.PaletteColor(12), "208": tcell.PaletteColor(208),
 		"#FF8000": tcell.NewRGBColor(255, 128, 0), "default": tcell.ColorDefault,
