@@ -27,8 +27,6 @@ type page[T inRepo] struct {
 // inRepo is the value of a row.
 type inRepo interface{ state() *repoState }
 
-func (r *repoState) state() *repoState { return r }
-
 func newPage[T inRepo](b *board, name string, columns ...ui.Column) page[T] {
 	return page[T]{List: ui.NewList[T](b.host, columns...), board: b, name: name}
 }
