@@ -53,6 +53,7 @@ func (v *sessions) Tab() ui.Tab {
 		switch {
 		case tally.Word == "idle" && v.hideIdle:
 			tab.Status = ui.Join("  ", tab.Status, ui.Dim.Text(tally.String()+" hidden"))
+			tab.Brief = ui.Join(" ", tab.Brief, ui.Dim.Text(tally.Glyph+strconv.Itoa(tally.Count)+" hidden"))
 		case ui.StateTone(tally.Word) != ui.Dim:
 			tab.Status = ui.Join("  ", tab.Status, ui.StateTone(tally.Word).Text(tally.String()))
 			tab.Brief = ui.Join(" ", tab.Brief, ui.StateTone(tally.Word).Text(tally.Glyph+strconv.Itoa(tally.Count)))

@@ -18,7 +18,8 @@ func draw(w *testenv.World, shop, dir string) {
 		screen.WaitFor(texts...)
 		render := w.Command(w.Home, "freeze", "--language", "ansi", "--font.family", "DejaVu Sans Mono,Menlo,Consolas,monospace",
 			"--padding", "16", "--border.radius", "6", "--output", filepath.Join(dir, name+".svg"))
-		render.Stdin = strings.NewReader(screen.Coloured())
+		// freeze knows a full reset, but not the return to the default colour.
+		render.Stdin = strings.NewReader(strings.ReplaceAll(screen.Coloured(), "\x1b[39m", "\x1b[0m"))
 		w.Must(render.Run())
 	}
 
@@ -32,6 +33,6 @@ func draw(w *testenv.World, shop, dir string) {
 	terminal.WaitGone("Worktrees")
 
 	w.Ccmux(shop, "switch", "rate-limit")
-	terminal.Press("C-b", "S")
+	w.Ccmux(shop, "sidebar", "--width", "36")
 	save("sidebar", terminal, "search-api", "proceed")
 }

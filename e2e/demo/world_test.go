@@ -15,6 +15,7 @@ func TestTheDemoHasSomethingOnEveryScreen(t *testing.T) {
 	terminal.WaitFor("A throwaway world")
 	terminal.Press("C-b", "A")
 	terminal.WaitFor("waiting", "1/2", "PASS", "checkout")
+	terminal.WaitForLine("Worktrees 10", "Pull Requests", "■1 ✓1 ◐1") // in words the states would not fit beside the tabs
 	terminal.Press("W")
 	terminal.WaitFor("PR merged #100")
 	terminal.Press("N")

@@ -50,7 +50,7 @@ type Tab struct {
 	Count string
 	// Status goes at the right while the view is shown.
 	Status Text
-	// Brief, if set, takes the place of a Status that would be cut.
+	// Brief, if set, takes the place of a Status that does not fit beside the tabs.
 	Brief Text
 	// Transient keeps the tab off the line unless the view is shown.
 	Transient bool

@@ -175,7 +175,7 @@ func (h *Host) bottom(width int) []Text {
 	}
 }
 
-// drawTabs gives up the other tabs before the status, which says who is waiting.
+// drawTabs shortens the status, and then gives up the other tabs: the status says who is waiting.
 func (h *Host) drawTabs(c Canvas) {
 	status, labels := h.current.view.Tab().Status, make([]Text, len(h.views))
 	for i, e := range h.views {
@@ -186,16 +186,17 @@ func (h *Host) drawTabs(c Canvas) {
 			labels[i] = Join(" ", Dim.Text(tab.Title), Dim.Text(tab.Count))
 		}
 	}
-	crowded := Join("   ", labels...).Width()+2+status.Width() > c.Width
+	room := c.Width - Join("   ", labels...).Width() - 2
+	if brief := h.current.view.Tab().Brief; brief != nil && status.Width() > room {
+		status = brief
+	}
+	crowded := status.Width() > room
 	x := 0
 	for i, e := range h.views {
 		if e.tab = (Rect{}); labels[i] != nil && (!crowded || e == h.current) {
 			e.tab = c.Sub(x, 0, labels[i].Width(), 1).Rect
 			x = c.Print(x, 0, labels[i]) + 3
 		}
-	}
-	if brief := h.current.view.Tab().Brief; brief != nil && x-1+status.Width() > c.Width {
-		status = brief
 	}
 	c.Print(max(x-1, c.Width-status.Width()), 0, status)
 }
