@@ -268,3 +268,17 @@ func TestThemeAndOwnColours(t *testing.T) {
 		t.Errorf("the colours are missing from %q", coloured)
 	}
 }
+
+func TestPickerEndsWhenItsTerminalGoesBehindThePager(t *testing.T) {
+	d := newDesk(t)
+	d.agentAt(d.shop, "")
+	d.Write(d.shop+"/new.txt", "unsaved\n")
+	d.Git(d.shop, "config", "core.pager", "cat")
+	// A picker that is finishing a change outlives the hang-up in the same way.
+	pane := d.Window("work", d.shop, "sh", "-c", "trap '' HUP; ccmux picker; touch "+d.Path("ended"))
+	d.Pane(pane).WaitFor("idle")
+	d.Pane(pane).Press("d")
+	d.Pane(pane).WaitFor("+unsaved", "Press Enter")
+	d.Tmux("kill-pane", "-t", pane)
+	testenv.Eventually(t, "the picker to end", func() bool { return testenv.Exists(d.Path("ended")) })
+}

@@ -15,6 +15,8 @@ type frame struct {
 	cells []frameCell
 	// A cursor off the screen is hidden.
 	cursor, shownCursor image.Point
+	// lost means that the terminal went while it was lent out. tcell would then draw for ever.
+	lost bool
 }
 
 type frameCell struct {
@@ -37,6 +39,12 @@ func openFrame() (*frame, error) {
 
 // Init has been done by openFrame, since tview would drop its error.
 func (f *frame) Init() error { return nil }
+
+func (f *frame) Resume() error {
+	err := f.Screen.Resume()
+	f.lost = err != nil
+	return err
+}
 
 func (f *frame) Clear() {
 	if size := image.Pt(f.Size()); size != f.size {
@@ -80,7 +88,7 @@ func (f *frame) Show() {
 			changed = true
 		}
 	}
-	if changed {
+	if changed && !f.lost {
 		f.shownCursor = f.cursor
 		f.Screen.ShowCursor(f.cursor.X, f.cursor.Y)
 		f.Screen.Show()

@@ -76,6 +76,7 @@ type Host struct {
 	live
 
 	app      *tview.Application
+	frame    *frame
 	theme    Theme
 	views    []*entry
 	current  *entry

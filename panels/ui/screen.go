@@ -12,9 +12,8 @@ import (
 
 // Run takes the first snapshot, shows a view and returns when the host has closed and its changes are done.
 func (h *Host) Run(first string) error {
-	var screen *frame
 	var opening errgroup.Group
-	opening.Go(func() (err error) { screen, err = openFrame(); return err })
+	opening.Go(func() (err error) { h.frame, err = openFrame(); return err })
 	h.app = tview.NewApplication().EnablePaste(true)
 	h.startWork()
 	h.firstLook(first)
@@ -24,7 +23,7 @@ func (h *Host) Run(first string) error {
 	var err error
 	h.theme, err = NewTheme(h.Config.Picker)
 	h.Fail(err)
-	h.app.SetScreen(screen)
+	h.app.SetScreen(h.frame)
 	h.app.SetRoot(root{tview.NewBox(), h}, true).SetInputCapture(func(event *tcell.EventKey) *tcell.EventKey {
 		h.key(event)
 		return nil

@@ -128,6 +128,10 @@ func (h *Host) Suspend(run func() error) (err error) {
 	defer signal.Stop(interrupts)
 	h.Sleep()
 	h.app.Suspend(func() { err = run() })
+	if h.frame.lost {
+		h.Quit()
+		return err
+	}
 	h.Wake()
 	return err
 }
