@@ -58,7 +58,8 @@ func TestPickerIsLiveAndItsCursorFollowsTheSession(t *testing.T) {
 
 	d.Pane(gamma).Enter("@bash npm test")
 	s.WaitForLine("1 ■ waiting", "gamma", "Bash: npm test")
-	waitForOrder(s, "1 waiting", "shop", "gamma", "alpha", "blog")
+	s.WaitForLine("Sessions 4", "■")
+	waitForOrder(s, "shop", "gamma", "alpha", "blog")
 	s.WaitForLine("▌", "beta")
 
 	s.Press("Enter")

@@ -144,8 +144,9 @@ func (s status) same(other status) bool {
 }
 
 // sweep reads the rows that have never been on screen, so that the filter and a scroll find them ready.
+// It leaves the cores to the classification first, which the user is waiting to see.
 func (l *statusLoader) sweep() {
-	if l.sweeping || l.swept == l.version {
+	if l.sweeping || l.swept == l.version || slices.ContainsFunc(l.scope, (*repoState).classifying) {
 		return
 	}
 	var unread []worktree.Worktree

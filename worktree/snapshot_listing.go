@@ -75,8 +75,11 @@ func listIndex(run git.Runner) ([]indexEntry, error) {
 	entries := make([]indexEntry, len(records))
 	for i, record := range records {
 		about, path, _ := strings.Cut(record, "\t")
-		f := strings.Fields(about)
-		entries[i] = indexEntry{path: path, mode: f[1], blob: f[2], assumed: f[0] == strings.ToLower(f[0]), skipped: strings.EqualFold(f[0], "S"), unmerged: f[3] != "0"}
+		// Cutting allocates nothing, and a list of worktrees has hundreds of thousands of these.
+		tag, about, _ := strings.Cut(about, " ")
+		mode, about, _ := strings.Cut(about, " ")
+		blob, stage, _ := strings.Cut(about, " ")
+		entries[i] = indexEntry{path: path, mode: mode, blob: blob, assumed: tag[0] >= 'a', skipped: tag == "S" || tag == "s", unmerged: stage != "0"}
 	}
 	return entries, err
 }

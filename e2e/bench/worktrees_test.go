@@ -10,7 +10,7 @@ func BenchmarkWorktrees(b *testing.B) {
 	for _, size := range []struct {
 		worktrees, files, rounds int
 		budgeted                 float64
-	}{{5, 2000, 11, 0}, {100, 2000, 5, 1}, {1000, 20, 3, 0}} {
+	}{{5, 2000, 11, 0}, {100, 2000, 11, 1}, {1000, 20, 3, 0}} {
 		b.Run(fmt.Sprint(size.worktrees), func(b *testing.B) {
 			p := newProject(b, size.files, size.worktrees)
 			of := fmt.Sprintf(", %d worktrees of %d files", size.worktrees, size.files)
