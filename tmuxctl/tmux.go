@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // ErrNoServer means that no tmux server is running.
@@ -45,6 +46,8 @@ func runAdjusted(adjust func(*exec.Cmd), commands ...command) (string, error) {
 		return "", err
 	}
 	cmd := exec.Command("tmux", args...)
+	// A command that closes this very pane must not be cut short by the hang-up that follows.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	adjust(cmd)
