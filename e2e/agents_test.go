@@ -74,6 +74,7 @@ func (c client) fork(pane, prompt string) fleetStart {
 	c.refuses(1, "drops a first prompt", "spawn", "--fork", pane, "--prompt", prompt)
 	fork := c.spawn("--fork", pane)
 	c.shows(fork.Pane, "idle")
+	c.Pane(fork.Pane).WaitFor("ECHO:", "ctrl+p commands")
 	c.ccmux("send", fork.Pane, prompt)
 	return fork
 }

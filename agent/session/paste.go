@@ -42,11 +42,15 @@ func clearDraft(s Session) error {
 	if len(s.Agent.DraftLine) == 0 {
 		return nil
 	}
-	stashed := false
+	stashed, began := false, time.Now()
 	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
 		screen, line, err := tmuxctl.Cursor(s.Pane.ID)
 		if err != nil || !s.Agent.HasDraft(line) {
 			return err
+		}
+		// A hook can report an agent idle before it has drawn its prompt box.
+		if time.Since(began) < takePatience && s.Agent.ScreenState(screen) == agent.Unknown && !s.Agent.KeepsClaudeFiles() {
+			deadline = time.Now().Add(2 * time.Second)
 		}
 		// A prompt that has just been sent lingers for a frame, so a draft must outlast a few.
 		if !stashed && time.Until(deadline) < 1800*time.Millisecond && s.Agent.CanStash(screen) {
