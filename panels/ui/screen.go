@@ -165,7 +165,7 @@ func (h *Host) bottom(width int) []Text {
 		return h.toast
 	case len(h.changes) > 0:
 		return []Text{Info.Text("◐ " + h.changes[len(h.changes)-1].doing + "…").Cut(width)}
-	case h.top() != nil:
+	case h.top() != nil, h.handedOver: // none of the keys would act
 		return []Text{nil}
 	case own != nil:
 		return []Text{own.Cut(width)}
