@@ -15,9 +15,10 @@ func InFront(pane string) (bool, error) {
 	return strings.TrimSpace(out) == "1", err
 }
 
-// Unsynchronize keeps what is typed into a window's synchronized panes from being taken for a sidebar's keys.
-func Unsynchronize(sidebar string) error {
-	_, err := run(setPane(sidebar, "synchronize-panes", "off"))
+// SetApart keeps what is typed into synchronized panes from being taken for a sidebar's keys, and has its
+// pane close with its program. tmux can miss a child's end, and then runs no hook for a pane that remains.
+func SetApart(sidebar string) error {
+	_, err := run(setPane(sidebar, "synchronize-panes", "off"), setPane(sidebar, "remain-on-exit", "off"))
 	return err
 }
 

@@ -48,7 +48,7 @@ func (h *Host) RunRail() error {
 			tend()
 		}
 	}()
-	h.Fail(tmuxctl.Unsynchronize(h.Caller.Pane))
+	h.Fail(tmuxctl.SetApart(h.Caller.Pane))
 	if front, err := tmuxctl.InFront(h.Caller.Pane); err == nil && !front {
 		<-woken
 	} else {
