@@ -63,7 +63,7 @@ func (s *shop) merged(name string, number int) string {
 func (s *shop) moveTo(name string) {
 	s.T.Helper()
 	s.Type("/" + name)
-	s.WaitFor("/" + name)
+	s.WaitFor("/" + name + "▏")
 	s.WaitForLine("▌", name)
 	s.Press("Escape")
 	s.WaitGone("/" + name + "▏")

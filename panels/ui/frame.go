@@ -25,7 +25,11 @@ type frameCell struct {
 }
 
 func openFrame() (*frame, error) {
-	screen, err := tcell.NewScreen()
+	tty, err := tcell.NewDevTty()
+	if err != nil {
+		return nil, err
+	}
+	screen, err := tcell.NewTerminfoScreenFromTty(&keyboard{Tty: tty})
 	if err == nil {
 		err = screen.Init()
 	}

@@ -89,7 +89,7 @@ func (h *Host) key(event *tcell.EventKey) {
 	h.rouse()
 	top, name := h.top(), KeyName(event)
 	form, _ := top.(*Form)
-	editing := form != nil && (form.written || name == "alt-enter")
+	editing := form != nil && (form.written && name != "alt-esc" || name == "alt-enter")
 	switch {
 	case h.closed, h.handedOver, top == nil && h.current.view.Type(event):
 	case name == "ctrl-c":
