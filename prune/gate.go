@@ -155,18 +155,7 @@ func (p *passage) evict(in Inspection) error {
 	if len(in.agents) > 0 {
 		_ = session.Forget(in.agents...) // at worst, resurrect finds that their directory has gone
 	}
-	return closeAndOutlast(panes, in.Panes)
-}
-
-// closeAndOutlast waits for the shell of this process's own pane to end. Its hang-up
-// reaches the whole job, and would kill a git that was being started just then.
-func closeAndOutlast(ids []string, panes []ClosingPane) error {
-	shells := slices.DeleteFunc(proc.Ancestors(os.Getppid()), func(ancestor proc.Process) bool {
-		return !slices.ContainsFunc(panes, func(pane ClosingPane) bool { return pane.PID == ancestor.PID })
-	})
-	err := tmuxctl.ClosePanes(ids)
-	proc.EndWithin(time.Second, shells...)
-	return err
+	return tmuxctl.ClosePanes(panes)
 }
 
 // stepOut keeps this process from being left in a deleted directory, where it could start no other.

@@ -2,8 +2,12 @@ package tmuxctl
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
+	"time"
+
+	"ccmux/internal/proc"
 )
 
 // Vacate moves the clients that closing these panes would detach to the tmux
@@ -55,7 +59,17 @@ func survivor(survives map[string]bool, refuge string) (string, error) {
 }
 
 // ClosePanes closes those of the panes that are still open. Call Vacate first.
+// If this process runs in one, it waits for that pane's shell to end: the shell's
+// hang-up reaches the whole job, and would kill a git that was being started just then.
 func ClosePanes(ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	panes, _ := Panes() // without a server there is no shell to wait for
+	ownShells := slices.DeleteFunc(proc.Ancestors(os.Getppid()), func(ancestor proc.Process) bool {
+		return !slices.ContainsFunc(panes, func(p Pane) bool { return p.PID == ancestor.PID && slices.Contains(ids, p.ID) })
+	})
+	defer proc.EndWithin(time.Second, ownShells...)
 	var failures error
 	for _, id := range ids {
 		_, err := run(command{"kill-pane", "-t", id})
