@@ -38,8 +38,8 @@ func readHistory(repo git.Repo, bases, commits []string) (*history, error) {
 		joints = append(joints, node.parents...)
 	}
 	joints = slices.DeleteFunc(joints, func(id string) bool { return !h.inBase(id) })
-	oldest, err := repo.Git().Lines(append([]string{"merge-base", "--octopus"}, distinct(joints)...)...)
-	if err != nil && !git.SaidNo(err) {
+	oldest, err := repo.Git().CommonAncestors(distinct(joints))
+	if err != nil {
 		return nil, err
 	}
 	if h.mainline, err = listCommits(repo, bases, oldest); err != nil {

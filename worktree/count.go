@@ -65,8 +65,8 @@ func CountAgainstBases(repo git.Repo, worktrees []Worktree) error {
 
 // historyApart lists "commit parent…", children first, leaving out what every tip contains.
 func historyApart(repo git.Repo, tips []string) ([]string, error) {
-	shared, err := repo.Git().Lines(append([]string{"merge-base", "--octopus"}, tips...)...)
-	if err != nil && !git.SaidNo(err) {
+	shared, err := repo.Git().CommonAncestors(tips)
+	if err != nil {
 		return nil, err
 	}
 	revisions := slices.Clone(tips)

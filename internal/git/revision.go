@@ -28,6 +28,15 @@ func (r Runner) MergeBase(commit string, others ...string) (string, error) {
 	return r.Output(append([]string{"merge-base", "--end-of-options", commit}, others...)...)
 }
 
+// CommonAncestors gives the newest commit that all the commits contain, or none if their histories are unrelated.
+func (r Runner) CommonAncestors(commits []string) ([]string, error) {
+	shared, err := r.Lines(append([]string{"merge-base", "--octopus"}, commits...)...)
+	if SaidNo(err) {
+		return nil, nil
+	}
+	return shared, err
+}
+
 // OrEmptyTree gives something to compare with where there is no commit yet.
 func (r Runner) OrEmptyTree(commit string) (string, error) {
 	if commit != "" {
