@@ -79,7 +79,7 @@ func settledRoot(pane tmuxctl.Pane) (proc.Process, bool) {
 	server := proc.Process{PID: pane.Server}.Argv()
 	for {
 		root, ok := proc.Find(pane.PID)
-		if argv := root.Argv(); !ok || len(argv) > 0 && !slices.Equal(argv, server) || time.Since(root.Started()) > time.Second {
+		if argv := root.Argv(); !ok || len(argv) > 0 && !slices.Equal(argv, server) || time.Since(root.Started()) > LaunchPatience {
 			return root, ok
 		}
 		time.Sleep(time.Millisecond)

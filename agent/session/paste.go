@@ -42,23 +42,26 @@ func clearDraft(s Session) error {
 	if len(s.Agent.DraftLine) == 0 {
 		return nil
 	}
+	// Looks are counted, not timed: on a slow machine the first could use up the time, and catch a frame half drawn.
+	const mostLooks, lingering = 70, 7
 	stashed, began := false, time.Now()
-	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
+	for look := 0; look < mostLooks; look++ {
 		screen, line, err := tmuxctl.Cursor(s.Pane.ID)
 		if err != nil || !s.Agent.HasDraft(line) {
 			return err
 		}
 		// A hook can report an agent idle before it has drawn its prompt box.
 		if time.Since(began) < takePatience && s.Agent.ScreenState(screen) == agent.Unknown && !s.Agent.KeepsClaudeFiles() {
-			deadline = time.Now().Add(2 * time.Second)
+			look = 0
 		}
 		// A prompt that has just been sent lingers for a frame, so a draft must outlast a few.
-		if !stashed && time.Until(deadline) < 1800*time.Millisecond && s.Agent.CanStash(screen) {
+		if !stashed && look >= lingering && s.Agent.CanStash(screen) {
 			if err := tmuxctl.Press(s.Pane.ID, s.Agent.StashKeys...); err != nil {
 				return err
 			}
 			stashed = true
 		}
+		time.Sleep(25 * time.Millisecond)
 	}
 	return fmt.Errorf("%s has unsent input in its prompt box; send or clear that first, with `ccmux switch %s`", s, s.ID)
 }

@@ -19,6 +19,8 @@ const (
 	// startPatience covers an agent that has been started but does not yet read its terminal.
 	startPatience = 10 * time.Second
 	takePatience  = 15 * time.Second
+	// loadPatience covers one that has yet to show any state, as when many start at once.
+	loadPatience = 30 * time.Second
 )
 
 // Send gives a session a prompt, and returns once the agent has taken it, so
@@ -67,8 +69,8 @@ func Send(cfg config.Config, s Session, prompt string) error {
 
 // ready looks at the session afresh, and refuses it unless a paste would land in its prompt box.
 func ready(cfg config.Config, s Session) (Session, error) {
-	now, err := await(cfg, s, startPatience, func(now Session) bool {
-		young := time.Since(now.Processes[0].Started()) < startPatience
+	now, err := await(cfg, s, loadPatience, func(now Session) bool {
+		young := time.Since(now.Processes[0].Started()) < loadPatience
 		return !now.starting() && (now.State != agent.Unknown || !now.Foreground || !young)
 	})
 	switch {
