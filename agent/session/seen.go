@@ -61,7 +61,7 @@ func (s Snapshot) AwaitLost() ([]Seen, error) {
 	record, _ := seenFile().Load() // Lost reports it
 	server, _ := s.server()
 	closing := func(seen Seen) bool { return seen.Server != server && seen.Process.Alive() }
-	for deadline := time.Now().Add(stopGrace); slices.ContainsFunc(record, closing) && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(exitPatience); slices.ContainsFunc(record, closing) && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
 	}
 	return s.Lost()
@@ -152,6 +152,8 @@ func (s Snapshot) merge(record []Seen, ended func(Seen) bool) []Seen {
 			old.Missed = time.Now().UnixMilli()
 		}
 		switch {
+		case ok && old.Missed != 0 && !old.Process.Alive(): // the snapshot is older than the look that missed it
+			merged = append(merged, old)
 		case ok && now.Cwd != "" && (now.Conversation != "" || old.Conversation == ""):
 			merged = append(merged, now)
 		case ok: // a dying client deletes its state file first

@@ -11,6 +11,9 @@ import (
 // stopGrace leaves an agent time to run its closing hooks and save its conversation.
 const stopGrace = 4 * time.Second
 
+// exitPatience is for an agent that is ending by itself, which nothing cuts short.
+const exitPatience = 15 * time.Second
+
 // ParkedGoesOn is what to say of a Parked session that is stopped.
 const ParkedGoesOn = "Its conversation is in a background job, which goes on; `claude agents` lists those."
 

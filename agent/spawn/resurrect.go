@@ -15,6 +15,7 @@ import (
 	"ccmux/agent/session"
 	"ccmux/internal/config"
 	"ccmux/internal/git"
+	"ccmux/internal/proc"
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
 )
@@ -91,13 +92,19 @@ func awaitStarts(cfg config.Config, revivals []Revival) {
 		if r.Result.Pane == "" {
 			continue
 		}
-		if _, err := session.Await(ctx, cfg, git.Repo{}, r.Result.Pane, tmuxctl.Caller{}); errors.Is(err, session.ErrNoMatch) {
+		s, err := session.Await(ctx, cfg, git.Repo{}, r.Result.Pane, tmuxctl.Caller{})
+		if errors.Is(err, session.ErrNoMatch) || err == nil && endsAtOnce(s.Processes[0]) {
 			revivals[i].Err = fmt.Errorf("it ended at once, and pane %s shows why", r.Result.Pane)
 			if r.Result.Resumed {
 				revivals[i].Err = fmt.Errorf("%w; `%s` tries again", revivals[i].Err, resumeCommand(r.Agent, r.Cwd, r.Conversation))
 			}
 		}
 	}
+}
+
+// endsAtOnce is true of an agent that a look only caught on its way out.
+func endsAtOnce(p proc.Process) bool {
+	return proc.EndWithin(time.Until(p.Started().Add(500*time.Millisecond)), p)
 }
 
 func resumeCommand(agentName, dir, conversation string) string {
