@@ -90,7 +90,7 @@ func (q Sequel) isSender(p proc.Process) bool {
 
 // noteEnd looks once the agent has gone, which takes it off the record if tmux lives on.
 func (q Sequel) noteEnd(cfg config.Config) error {
-	proc.EndWithin(stopGrace, q.Process)
+	proc.EndWithin(exitPatience, q.Process)
 	agent.SweepMarkers()
 	if !q.ByUser {
 		return Note(cfg)
@@ -112,6 +112,9 @@ func (q Sequel) announce(cfg config.Config, s Session, want agent.State) error {
 	now, err := follow(ctx, cfg, []Session{s}, pollEvery, func(s Session) bool { return overtaken() || s.reached("") })
 	if err != nil || overtaken() || now[0].State != want {
 		return err
+	}
+	if now[0].WaitingFor == "permission prompt" { // the transcript has yet to name the tool call
+		now[0].WaitingFor = cmp.Or(agent.ReadMarker(q.Process).WaitingFor, now[0].WaitingFor)
 	}
 	return Announce(cfg.Notify, now[0])
 }
