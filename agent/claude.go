@@ -57,9 +57,9 @@ type Status struct {
 func ReadStatus(claudeDir string, p proc.Process) (Status, error) {
 	path := StatusFile(claudeDir, p.PID)
 	status, err := readStatus(path)
-	// The client rewrites the file in place, so a read can catch it half done.
-	for tries := 0; err != nil && !errors.Is(err, fs.ErrNotExist) && tries < 3 && justWritten(path); tries++ {
-		time.Sleep(2 * time.Millisecond)
+	// The client rewrites the file in place, so a read can catch it half done, and a busy client leaves it so for a while.
+	for tries := 0; err != nil && !errors.Is(err, fs.ErrNotExist) && tries < 7 && justWritten(path); tries++ {
+		time.Sleep(2 * time.Millisecond << tries)
 		status, err = readStatus(path)
 	}
 	if err == nil && !status.writtenBy(p) {
