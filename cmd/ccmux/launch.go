@@ -106,9 +106,11 @@ func runSetup(launch spawn.Launch, env []string) error {
 		}
 		// The agent's own screen would hide the failure at once.
 		notef("ccmux: set-up %s", ended(ending))
-		fmt.Fprintf(os.Stderr, "Press Enter to start %s anyway, or Ctrl+C for a shell. ", text.Line(launch.Agent))
+		question := fmt.Sprintf("Press Enter to start %s anyway, or Ctrl+C for a shell. ", text.Line(launch.Agent))
 		// A process of the set-up's waits for the answer, so that the worktree still shows as being set up.
-		if ending, err := proc.RunInFront("/bin/sh", []string{"sh", "-c", "read -r answer"}, env, func(int) {}); err != nil || ending != 0 {
+		// It asks as well, since a Ctrl+C that came before it was in front would be lost.
+		ask := []string{"sh", "-c", `printf %s "$1" >&2; read -r answer`, "sh", question}
+		if ending, err := proc.RunInFront("/bin/sh", ask, env, func(int) {}); err != nil || ending != 0 {
 			fmt.Fprintln(os.Stderr)
 			return errors.New("set-up failed")
 		}
