@@ -14,16 +14,17 @@ type client struct {
 	name       string
 	asks       string
 	forks      bool
+	busy       string
 	interrupts []string
 }
 
 func eachClient(t *testing.T, test func(c client)) {
 	t.Parallel()
 	for _, c := range []client{
-		{name: "codex", asks: "Bash: touch ", forks: true, interrupts: []string{"Escape"}},
-		{name: "opencode", asks: "bash: touch ", forks: true, interrupts: []string{"Escape", "Escape"}},
-		{name: "gemini", asks: "Shell: touch ", interrupts: []string{"Escape"}},
-		{name: "pi", forks: true, interrupts: []string{"Escape"}},
+		{name: "codex", asks: "Bash: touch ", forks: true, busy: "esc to interrupt", interrupts: []string{"Escape"}},
+		{name: "opencode", asks: "bash: touch ", forks: true, busy: "esc interrupt", interrupts: []string{"Escape", "Escape"}},
+		{name: "gemini", asks: "Shell: touch ", busy: "esc to cancel", interrupts: []string{"Escape"}},
+		{name: "pi", forks: true, busy: "Working...", interrupts: []string{"Escape"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -56,10 +57,10 @@ func (c client) touch(pane, file string, hooked bool) {
 		if hooked {
 			c.notified(" is waiting|" + c.asks + file)
 		}
-		c.refuses(1, "is waiting for you", "send", pane, "yes")
 		c.Pane(pane).WaitUntil("its dialog", func(screen string) bool {
 			return strings.Contains(screen, "Allow once") || strings.Contains(screen, "Yes, proceed")
 		})
+		c.refuses(1, "is waiting for you", "send", pane, "yes")
 		c.Pane(pane).Press("Enter")
 	}
 	c.ccmux("wait", pane, "--for", "idle", "--timeout", "2m")
@@ -101,6 +102,7 @@ func TestRealAgentsWithHooks(t *testing.T) {
 		c.ccmux("send", pane, "@hold on")
 		c.model.WaitFor("@hold on")
 		c.equal("prompt", c.reaches(pane, "working").Prompt, "@hold on")
+		c.Pane(pane).WaitFor(c.busy) // a hook can be ahead of the screen, which takes Esc only once it shows this
 		for i, key := range c.interrupts {
 			if i > 0 {
 				c.Pane(pane).WaitFor("again to interrupt")

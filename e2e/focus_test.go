@@ -243,21 +243,23 @@ func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
 	picker.WaitForLine("export", "2/2 STALE")
 	other := f.Window("work", f.Worktree(f.repo, "with-a-long-name"), "claude", "--permission-mode", "manual")
 	sidebar.WaitForLine("export", "2/2 ~")
+	picker.WaitFor("with-a-long-name")
 	f.Ccmux(f.dir, "kill", other)
 	picker.WaitGone("with-a-long-name")
 	picker.Press("C")
 	picker.WaitFor("Hand off export?")
 	picker.Press("y")
+	picker.WaitFor("goes on with a clean context")
 	fresh := f.requestFor("Resume from the last Handoff")
 	f.Has(f.injected(fresh, briefingMark, 1, 3500), "Exact next action:** Run `ccmux focus evaluate`")
 	if fresh.Conversation == old.Conversation || strings.Contains(fresh.Messages, "the old words") || f.Git(f.dir, "status", "--porcelain") != "?? late.txt" {
 		t.Errorf("the new conversation was sent:\n%s", fresh.Messages)
 	}
-	picker.WaitFor("clean context")
 
 	testenv.Eventually(t, "the stop check", func() bool {
 		return slices.ContainsFunc(f.model.Requests(), func(r testenv.Request) bool { return strings.Contains(r.Messages, "Focus stop check") })
 	})
+	f.Pane(pane).WaitFor("Resume from")
 	tell("/clear")
 	f.Pane(pane).WaitGone("Resume from")
 	tell("after clearing")
@@ -302,6 +304,7 @@ func TestFocusPlanComesBackWithItsWorktree(t *testing.T) {
 	screen.Enter("1")
 	screen.WaitFor("Proceed?")
 	screen.Enter("y")
+	screen.WaitFor("To undo:")
 	testenv.Eventually(t, "the worktree to go", func() bool { return !testenv.Exists(dir) })
 	w.Ccmux(repo, "worktree", "restore", "export")
 	if w.Read(dir+"/.focus/plan.md") != exportPlan || w.Read(dir+"/.focus/log.md") != "a line\n" {

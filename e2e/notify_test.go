@@ -173,6 +173,7 @@ func TestRealClaudeNotifiesWithNoViewOpen(t *testing.T) {
 	})
 	f.waitForNotices(waiting, "finished|"+pane+"|claude in main has finished|@bash touch x")
 	f.Has(f.record(), `"conversation"`)
-	f.Pane(pane).Enter("/exit")
+	f.Pane(pane).Paste("/exit ") // typed, it could be read together with the Enter, and pass for a paste of both
+	f.Pane(pane).Press("Enter")
 	f.waitRecorded(`"conversation"`, false)
 }

@@ -31,6 +31,7 @@ func TestResurrectBringsBackWhatWasLostAndNothingThatWasEnded(t *testing.T) {
 		f.reaches(f.Window("side quest", f.Home, "env", "claude"), "idle"),
 	}
 	killed, closed, exited := f.start("idle"), f.start("idle"), f.start("idle")
+	f.WaitForLaunches("claude", 5)
 	f.ccmux("kill", killed.ID)
 	f.Tmux("kill-pane", "-t", closed.Pane)
 	testenv.Eventually(t, "a look to find it gone", func() bool { f.rows(); return !strings.Contains(f.record(), closed.ID) })
@@ -53,8 +54,8 @@ func TestResurrectBringsBackWhatWasLostAndNothingThatWasEnded(t *testing.T) {
 	runs.Wait()
 	panes := strings.Fields(f.Tmux("list-panes", "-a", "-F", "#{pane_id}"))
 	f.equal("panes", len(panes), 3)
-	f.equal("sessions", len(f.rows()), 2)
 	f.WaitForLaunches("claude", 7)
+	f.equal("sessions", len(f.rows()), 2)
 	for _, was := range lost {
 		rows := f.rows()
 		at := slices.IndexFunc(rows, func(r fleetRow) bool { return r.Conversation == was.Conversation })

@@ -47,6 +47,7 @@ func TestSendWaitAndLastCannotRace(t *testing.T) {
 	piped.Stdin = strings.NewReader("\ufeffpiped\r\nin\x1b[201~\r\n")
 	f.Tmux("copy-mode", "-t", f.rows()[0].Pane)
 	f.Must(piped.Run())
+	f.ccmux("wait", "fresh")
 	f.equal("reply", f.ccmux("last", "fresh"), "ECHO: piped\nin[201~")
 
 	for _, command := range []string{"!rm -rf .", "/exit", " \n/exit", "\x1b/exit", "\ufeff/exit", "\u200b !ls", "exit", " quit\n", ":q"} {
@@ -63,6 +64,7 @@ func TestSendersTakeTurns(t *testing.T) {
 		senders.Go(func() { f.refuses(0, "", "send", row.ID, fmt.Sprint("from ", i)) })
 	}
 	senders.Wait()
+	f.ccmux("wait", row.ID)
 	f.Has(f.ccmux("last", row.ID, "--turns", "4")+"\n", "ECHO: from 0\n", "ECHO: from 1\n", "ECHO: from 2\n", "ECHO: from 3\n")
 }
 

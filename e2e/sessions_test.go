@@ -182,7 +182,7 @@ func TestF57ATrustDialogIsWaitingAndKeepsThePrompt(t *testing.T) {
 	f.Pane(pane).WaitUntil("the trusting answer to be selected", func(screen string) bool {
 		selected := strings.Contains(screen, "❯ Yes") || strings.Contains(screen, "❯ 2. Yes")
 		if !selected {
-			f.Pane(pane).Press("Down")
+			f.Pane(pane).Press("End") // the dialog drops its first keys, and one Down too many would wrap round
 		}
 		return selected
 	})
