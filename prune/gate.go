@@ -155,7 +155,12 @@ func (p *passage) evict(in Inspection) error {
 	if len(in.agents) > 0 {
 		_ = session.Forget(in.agents...) // at worst, resurrect finds that their directory has gone
 	}
-	return tmuxctl.ClosePanes(panes)
+	if err := tmuxctl.ClosePanes(panes); err != nil {
+		return err
+	}
+	// A shell that has lost its terminal looks like a script until it has ended. The recheck names one that stays.
+	proc.EndWithin(stopGrace, in.hungUp...)
+	return nil
 }
 
 // stepOut keeps this process from being left in a deleted directory, where it could start no other.

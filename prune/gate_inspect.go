@@ -72,9 +72,11 @@ type Inspection struct {
 	missing  bool
 	// stopAtOnce holds those to stop that are this process's own ancestors.
 	stop, stopAtOnce []proc.Process
-	agents           []string // by session id
-	submodules       []string
-	links            []string
+	// hungUp holds those that are in the worktree, and end because their pane closes.
+	hungUp     []proc.Process
+	agents     []string // by session id
+	submodules []string
+	links      []string
 	// keepsSubmodules means that a new clone of a submodule might lack some of its commits.
 	keepsSubmodules bool
 	// abandoned counts those of them that were made here, and that only a reflog reaches.
@@ -113,11 +115,7 @@ type Inspector struct {
 // NewInspector reads the process table.
 func NewInspector(sessions session.Snapshot) (*Inspector, error) {
 	table, err := proc.List()
-	return newInspector(sessions, table), err
-}
-
-func newInspector(sessions session.Snapshot, table proc.Table) *Inspector {
-	return &Inspector{occupants: readOccupants(sessions, table), mounts: readMountPoints(), status: worktree.StatusWithIgnored}
+	return &Inspector{occupants: readOccupants(sessions, table), mounts: readMountPoints(), status: worktree.StatusWithIgnored}, err
 }
 
 // Inspect changes nothing, and costs two git processes unless there are
@@ -146,7 +144,9 @@ func Inspect(cfg config.Config, r Removal) (Inspection, error) {
 	var occupied errgroup.Group
 	occupied.Go(func() error {
 		sessions, err := session.Take(cfg)
-		inspector = newInspector(sessions, sessions.Processes)
+		if err == nil {
+			inspector, err = NewInspector(sessions) // the snapshot's own table lacks most of what has no terminal
+		}
 		return err
 	})
 	all, err := worktree.List(r.Worktree.Repo)

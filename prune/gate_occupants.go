@@ -138,6 +138,7 @@ func (v verdicts) sortPane(in *Inspection, pane tmuxctl.Pane) {
 	default:
 		runs = "shell"
 	}
+	in.hungUp = append(in.hungUp, slices.DeleteFunc(family, func(p proc.Process) bool { return !v.inside[p.PID] || v.self[p.PID] })...)
 	in.Panes = append(in.Panes, ClosingPane{Pane: pane, Runs: runs, own: v.self[pane.PID]})
 }
 
@@ -204,6 +205,9 @@ func atPrompt(shell proc.Process) bool {
 	argv := shell.Argv()
 	if shell.Terminal == 0 || len(argv) == 0 {
 		return !shell.Alive()
+	}
+	if now, alive := proc.Find(shell.PID); alive && !isShell(now) { // those words are of the program that it has become
+		return false
 	}
 	for i := 1; i < len(argv); i++ {
 		switch word := argv[i]; {

@@ -1,8 +1,10 @@
 package prune
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"ccmux/agent"
@@ -48,6 +50,40 @@ func TestShellThatOnlyWaitsForAPromptDoesNotBlock(t *testing.T) {
 	pane.WaitFor("atprompt")
 	w.remove(w.forced())
 	w.Same("the panes", w.panes(), outside)
+}
+
+func TestShellThatTakesAMomentToEndDoesNotBlock(t *testing.T) {
+	w := newGateWorld(t)
+	outside, pane := w.shellIn("shop", w.main), w.Pane(w.shellIn("fix", w.dir))
+	pane.Enter("set +m; trap '' HUP; trap 'sleep 0.5' EXIT; echo trap''ped") // as one that saves its history
+	pane.WaitFor("trapped")
+	w.remove(w.forced())
+	w.Same("the panes", w.panes(), outside)
+}
+
+func TestChildOfAProgramWithNoTerminalBlocks(t *testing.T) {
+	w := newGateWorld(t)
+	editor := w.Command(w.Home, "sh", "-c", `(cd "$0" && exec sleep 600); exit`, w.dir)
+	editor.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	w.Must(editor.Start())
+	t.Cleanup(func() {
+		w.Must(syscall.Kill(-editor.Process.Pid, syscall.SIGKILL))
+		_ = editor.Wait() // it reports the kill
+	})
+	testenv.Eventually(t, "its child to start", func() bool { return w.glance().Refusal() != "" })
+	w.wantBlocked("is running in it")
+}
+
+func TestShellThatHasSinceBecomeAProgramIsNotAtAPrompt(t *testing.T) {
+	w := newGateWorld(t)
+	pane := w.shellIn("fix", w.dir)
+	pid, _ := strconv.Atoi(w.Format(pane, "#{pane_pid}"))
+	shell, _ := proc.Find(pid)
+	w.Pane(pane).Enter("exec cat")
+	testenv.Eventually(t, "cat to start", func() bool { return slices.Equal(shell.Argv(), []string{"cat"}) })
+	if atPrompt(shell) {
+		t.Error("cat was taken for the shell that it replaced")
+	}
 }
 
 func TestT11AnyProcessAtWorkBlocks(t *testing.T) {
