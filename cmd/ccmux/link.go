@@ -91,7 +91,7 @@ func awaitEnter(limit time.Duration) bool {
 		n, err := os.Stdin.Read(keys)
 		if err != nil || bytes.ContainsRune(keys[:n], ctrlC) {
 			return false
-		} else if bytes.ContainsRune(keys[:n], '\r') {
+		} else if bytes.ContainsAny(keys[:n], "\r\n") { // an Enter from just before raw mode has become a newline
 			break
 		}
 	}
