@@ -35,8 +35,12 @@ func FindSource(ctx context.Context, repo git.Repo, ref github.Ref, isPR bool) (
 	ref.Repo = cmp.Or(ref.Repo, project.Base)
 	s := Source{repo: repo, project: project}
 	s.Repo, s.Number, s.IsPR = ref.Repo, ref.Number, isPR
-	worktrees, err := List(repo)
+	unlock, err := repo.Lock() // git cannot list the worktrees at every moment of another ccmux's adding one
 	if err != nil {
+		return s, err
+	}
+	worktrees, err := List(repo)
+	if unlock(); err != nil {
 		return s, err
 	}
 	_, held := NewHolders(project, worktrees).linked[s.link()]

@@ -17,7 +17,7 @@ type Topic struct {
 	IsPR bool
 }
 
-// findTopic does the part that waits for the network, before any lock is taken.
+// findTopic does the part that waits for the network, during which no lock is held.
 func (p *plan) findTopic() error {
 	if p.Topic == nil {
 		return nil
