@@ -166,9 +166,15 @@ func (v verdicts) harmless(p proc.Process) bool {
 	case isCcmux(p), isTmux(p), v.readsForCcmux(p):
 		return true
 	case isShell(p):
-		return v.self[p.PID] || v.waiting[p.PID] || atPrompt(p) || v.wrapsPrompt(p)
+		return v.self[p.PID] || v.waiting[p.PID] || atPrompt(p) || v.wrapsPrompt(p) || isLeaving(p)
 	}
 	return !p.Alive()
+}
+
+// isLeaving is true of the shell of one of ccmux's tmux hooks. Closing a pane starts one in its tmux session's directory.
+func isLeaving(shell proc.Process) bool {
+	argv := shell.Argv()
+	return len(argv) == 3 && argv[1] == "-c" && strings.HasPrefix(argv[2], "cd / && ")
 }
 
 // wrapsPrompt is true of the shell that tmux runs a pane's command in, once that has come to a prompt, as "make; bash" does.
