@@ -11,7 +11,7 @@ import (
 	"ccmux/internal/git"
 )
 
-// tooQuickToRead is how soon a pager ends when it only prints, as cat does.
+// tooQuickToRead is how soon an unknown pager ends when it only prints, as cat does.
 const tooQuickToRead = 2 * time.Second
 
 // Page runs a git command in the user's git pager, and keeps its output on the screen until it has been read.
@@ -24,7 +24,7 @@ func (h *Host) Page(in git.Runner, args ...string) {
 		if err != nil && strings.HasSuffix(err.Error(), "broken pipe") {
 			err = nil // the user left before the end
 		}
-		if waits := filepath.Base(pager) == "less"; err != nil || !waits && time.Since(started) < tooQuickToRead {
+		if waits := filepath.Base(pager) == "less"; err != nil || pager == "cat" || !waits && time.Since(started) < tooQuickToRead {
 			AwaitEnter()
 		}
 		return err
