@@ -101,8 +101,8 @@ func TestASpawnRidesOutThePopupClosing(t *testing.T) {
 	d.Tmux("display-popup", "-C", "-c", s.Client())
 	s.WaitGone("Sessions")
 	d.Write(filepath.Join(d.Home, "go"), "")
+	s.WaitFor("ccmux: Started claude") // it may have gone by the time that the agent runs
 	d.WaitForLaunches("claude", 1)
-	s.WaitFor("ccmux: Started claude")
 }
 
 func TestForkBesideTheSource(t *testing.T) {

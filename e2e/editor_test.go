@@ -135,6 +135,7 @@ func TestEditAndReviewReachARemoteTask(t *testing.T) {
 	for _, step := range [][2]string{{"R", "[./made-there.txt]"}, {"e", "[.]"}} {
 		terminal.Press("C-b", step[0])
 		terminal.WaitFor("own-editor in "+filepath.Base(task.Path), step[1])
+		testenv.Eventually(t, "the editor's pane to have the focus", func() bool { return w.Format("=cart:", "#{pane_at_left}") == "0" })
 		terminal.Press("Enter")
 		testenv.Eventually(t, "the pane to close", func() bool { return w.Format("=cart:", "#{window_panes}") == "1" })
 	}

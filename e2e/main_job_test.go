@@ -50,6 +50,7 @@ func mainJob(t *testing.T, install func(w *testenv.World, dir string)) {
 	user.Press("Right")
 	user.WaitForLine("Name", "main-fork")
 	user.Press("Enter")
+	user.WaitGone("┌") // the fork has the focus once the popup has closed
 	board.WaitForLine("idle", "main-fork")
 	user.WaitUntil("the fork's prompt", func(screen string) bool { return strings.Count(screen, "for shortcuts") == 2 })
 	prompt("and now?")

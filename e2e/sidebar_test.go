@@ -68,6 +68,11 @@ func (d *desk) enterSidebar() string {
 	return sidebar
 }
 
+// holdsOpen reports whether a pane's program has such a file open. It is false where there is no /proc.
+func (d *desk) holdsOpen(pane, file string) bool {
+	return strings.Contains(d.Try(d.Home, "ls", "-l", "/proc/"+d.Format(pane, "#{pane_pid}")+"/fd").Stdout, file)
+}
+
 func TestSidebarSleepsWhileHiddenAndJumps(t *testing.T) {
 	d := newDesk(t)
 	agent := d.agentIn("rate-limit", "")
@@ -81,6 +86,8 @@ func TestSidebarSleepsWhileHiddenAndJumps(t *testing.T) {
 	d.screen.Press("Enter")
 	d.waitToBeIn(agent)
 	d.waitForFormat(sidebar, "#{@ccmux-sidebar-in-view}", "false")
+	// That says only that it has been signalled.
+	testenv.Eventually(t, "the hidden sidebar to stop watching files", func() bool { return !d.holdsOpen(sidebar, "inotify") })
 	d.screen.Enter("@bash ls")
 	second.WaitForLine("▌1 ■ waiting  rate-limit")
 	if shown := first.Text(); strings.Contains(shown, "waiting") {
@@ -97,7 +104,7 @@ func TestSidebarOpensDialogsInAPopupOnItsOwnClient(t *testing.T) {
 	d.agentIn("beta", "second")
 	d.Session("other", d.Home)
 	bystander, s := d.Attach("other", 80, 24), d.screen
-	d.enterSidebar()
+	sidebar := d.Pane(d.enterSidebar())
 	bystander.Enter("echo typed $((1+1))")
 	bystander.WaitFor("typed 2")
 	s.Press("j", "F")
@@ -109,6 +116,7 @@ func TestSidebarOpensDialogsInAPopupOnItsOwnClient(t *testing.T) {
 	s.Press("Escape")
 	s.WaitFor("enter jump  n new  ? help")
 	s.Press("d")
+	sidebar.WaitFor("beta has no uncommitted") // the popup shows it too, before the sidebar takes keys again
 	s.WaitForLine(" beta has no uncommitted ", "│")
 	s.WaitGone("└")
 	s.Press("n")
@@ -156,6 +164,7 @@ func TestSidebarSurvives20x5AndConfirmsAt30Columns(t *testing.T) {
 		s.WaitFor(c[1])
 		s.Press("Escape")
 		s.WaitGone(c[1])
+		d.Pane(sidebar).WaitFor("? help") // a closing popup shows the same footer
 		s.WaitFor("? help")
 	}
 	d.resize(80, 24)
@@ -269,9 +278,7 @@ func TestALongHiddenSidebarStartsAfreshUnlessItWasArranged(t *testing.T) {
 	plain := d.sidebarBeside(agent, "left", 30)
 	d.Pane(plain).WaitFor("idle")
 	// A screen has the terminal open, beside its standard streams.
-	drawing := func() bool {
-		return strings.Contains(d.Try(d.Home, "ls", "-l", "/proc/"+d.Format(plain, "#{pane_pid}")+"/fd").Stdout, "/dev/tty")
-	}
+	drawing := func() bool { return d.holdsOpen(plain, "/dev/tty") }
 	if !drawing() {
 		t.Fatal("a sidebar in view has no terminal open")
 	}
