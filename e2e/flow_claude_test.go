@@ -29,6 +29,13 @@ func flowModel(r testenv.Request) (testenv.Reply, bool) {
 	return testenv.Reply{}, false
 }
 
+// submitToClaude keeps Enter apart from the text, since the real client can take the two together for a paste.
+func submitToClaude(screen *testenv.Screen, typed string) {
+	screen.Type(typed)
+	screen.WaitFor("❯\u00a0" + typed)
+	screen.Press("Enter")
+}
+
 func TestFlowWithTheRealClient(t *testing.T) {
 	w := newFlowWorld(t, "")
 	model := w.RealClaude(w.repo)
@@ -44,17 +51,13 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	say := func(prompt, reply string) {
 		t.Helper()
 		inClient()
-		user.Type(prompt)
-		user.WaitFor("❯\u00a0" + prompt)
-		user.Press("Enter")
+		submitToClaude(user, prompt)
 		user.WaitFor(reply)
 		w.Ccmux(w.repo, "wait", w.Format("work:", "#{pane_id}"), "--for", "idle")
 	}
 	leave := func() {
 		t.Helper()
-		user.Type("/exit")
-		user.WaitFor("❯\u00a0/exit")
-		user.Press("Enter")
+		submitToClaude(user, "/exit")
 		user.WaitFor("Flow", "enter open")
 	}
 	work := func(prompt string) {
@@ -79,9 +82,8 @@ func TestFlowWithTheRealClient(t *testing.T) {
 	// The second round is resumed, and goes on after a /clear.
 	work("put search in search.txt")
 	user.Press("Enter")
-	user.WaitFor("put search in search.txt", "DONE")
-	inClient()
-	user.Enter("/clear")
+	user.WaitFor("put search in search.txt", "DONE", "accept edits on") // the graph shows the first two as well
+	submitToClaude(user, "/clear")
 	user.WaitGone("DONE")
 	say("remember the teapot", "ECHO: remember the teapot")
 	leave()

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -101,6 +102,9 @@ func TestFlowLosesNothingToACommitJobThatFails(t *testing.T) {
 			agent, runner := 0, 0
 			if c.meanwhile != nil {
 				agent, runner, _ = w.awaitHeld()
+				testenv.Eventually(t, "the job to note its agent", func() bool {
+					return strings.Contains(w.Read(w.repo+"/.git/ccmux/flow/graph.json"), fmt.Sprintf(`"child":{"pid":%d,`, agent))
+				})
 				c.meanwhile(w, agent, runner)
 			}
 			w.wantNode("n1", c.status, c.says)
@@ -263,6 +267,7 @@ func TestFlowDropsALeafAndBringsItBack(t *testing.T) {
 	screen.Press("x")
 	screen.WaitFor("Drop n2?", "No file or commit is touched")
 	screen.Press("y")
+	screen.WaitFor("Dropped n2") // a poll can show the new graph while keys are still turned away
 	screen.WaitForLine("○", "n1", "open")
 	screen.Press("u")
 	screen.WaitFor("n2 is back")

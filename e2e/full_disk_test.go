@@ -167,6 +167,7 @@ func TestLookingWorksOnAFullDisk(t *testing.T) {
 	graph := w.repo + "/.git/ccmux/flow/graph.json"
 	w.Write(graph, strings.Replace(w.Read(graph), `"job":{`, `"job":{"runner":{"pid":1,"start":987654321},`, 1)) // a job that was killed
 	cart := startTask(w.World, w.repo, "cart")
+	w.WaitForLaunches("claude", 1)
 	w.Commit(cart.Path, "cart.go", "package cart\n")
 	origin.PushPR(cart.Path, testenv.PR{Number: 7, Head: "cart"})
 	w.Write(w.repo+"/.focus/plan.md", exportPlan)
@@ -175,8 +176,9 @@ func TestLookingWorksOnAFullDisk(t *testing.T) {
 	launcher, _ := strconv.Atoi(w.Format("="+cart.TmuxSession+":", "#{pane_pid}"))
 	w.KillServer()
 	testenv.Eventually(t, "the launcher to end", func() bool { _, alive := proc.Find(launcher); return !alive })
-	w.Pane(w.Session("work", w.repo, "env", "claude")).WaitFor("scripted agent")
-	w.Pane(w.Window("work", cart.Path, "env", "claude")).WaitFor("scripted agent")
+	w.Session("work", w.repo, "env", "claude")
+	w.Window("work", cart.Path, "env", "claude")
+	w.WaitForLaunches("claude", 3) // that is the last file that each writes
 	w.Script("git", "exec "+testenv.Need(t, "git")+` "$@"`)
 	before, seen := w.files(), record()
 

@@ -23,8 +23,8 @@ trap ': > %[2]s/$n/done' EXIT
 $git "$@"`, git, dir, script))
 	run("echo $$ > " + dir + ".pid; exec ccmux " + args)
 	testenv.Eventually(w.T, "git to end", func() bool {
+		ended, _ := filepath.Glob(dir + "/*/done") // first, or a late call could stand in for one that still runs
 		started, _ := filepath.Glob(dir + "/*")
-		ended, _ := filepath.Glob(dir + "/*/done")
 		calls = len(started)
 		return len(ended) == calls
 	})

@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -120,9 +121,13 @@ func TestAWorkingAgentMayMoveItsOwnChanges(t *testing.T) {
 		return testenv.Bash("ccmux spawn --worktree fix --with-changes --detach"), r.Prompt == "move it" && r.Results == 0
 	})
 	w.Session("shop", source, "claude", "--permission-mode", "manual", "--allowedTools", "Bash(ccmux spawn:*)", "--", "move it")
-	testenv.Eventually(t, "the file to move", func() bool {
-		return !testenv.Exists(filepath.Join(source, "new")) && w.Read(filepath.Join(source, ".claude/worktrees/fix/new")) == "new"
+	// A spawn that outlived the test would start a tmux server that nobody ends.
+	testenv.Eventually(t, "the spawn to end", func() bool {
+		return slices.ContainsFunc(model.Requests(), func(r testenv.Request) bool { return r.Results > 0 })
 	})
+	if testenv.Exists(filepath.Join(source, "new")) || w.Read(filepath.Join(source, ".claude/worktrees/fix/new")) != "new" {
+		t.Error("the file has not moved")
+	}
 }
 
 func TestSpawnThatFailsAfterTheMoveNamesTheWorktree(t *testing.T) {

@@ -5,8 +5,19 @@ import (
 	"strings"
 	"testing"
 
+	"ccmux/internal/proc"
 	"ccmux/internal/testenv"
 )
+
+// awaitVacant waits for the agents in a directory, which outlive their tmux server by a moment.
+func awaitVacant(w *testenv.World, dir string) {
+	w.T.Helper()
+	testenv.Eventually(w.T, "the programs in "+dir+" to end", func() bool {
+		inside, err := proc.Under(dir)
+		w.Must(err)
+		return len(inside) == 0
+	})
+}
 
 func TestTaskDoneEndsABusyTaskAndCanBeUndone(t *testing.T) {
 	w, repo := taskWorld(t)
@@ -46,6 +57,7 @@ func TestTaskDoneTakesOnlyWhatIsTheTasks(t *testing.T) {
 	wantTaskRefusal(w, repo, "claude session host", "done", "host", "--force")
 	w.Git(repo, "worktree", "unlock", task.Path)
 	stranger := w.Session("stranger", task.Path, "sleep", "600")
+	testenv.Eventually(t, "sleep to start", func() bool { return w.Format(stranger, "#{pane_current_command}") == "sleep" })
 	wantTaskRefusal(w, repo, "sleep (pid", "done", "host", "--force")
 	w.Tmux("kill-pane", "-t", stranger)
 
@@ -56,6 +68,7 @@ func TestTaskDoneTakesOnlyWhatIsTheTasks(t *testing.T) {
 
 	missing := startTask(w, repo, "missing")
 	w.KillServer()
+	awaitVacant(w, missing.Path)
 	w.Must(os.RemoveAll(missing.Path))
 	wantTaskRefusal(w, repo, "is missing from", "resume", "missing")
 	w.Ccmux(repo, "task", "done", "missing", "--force")
@@ -131,6 +144,7 @@ func TestTaskGC(t *testing.T) {
 	w.Has(w.Ccmux(repo, "task", "gc", "--all"), "Nothing to prune") // their agents still run
 	wantTaskRefusal(w, dirs["open"], "name merged or open", "done", "--force", "--pane", w.Format("=merged:", "#{pane_id}"))
 	w.KillServer()
+	awaitVacant(w, dirs["open"])
 	testenv.Eventually(t, "two tasks to be offered", func() bool { return strings.Count(w.Ccmux(repo, "task", "gc", "--dry-run"), "deletes branch") == 2 })
 	wantTaskRefusal(w, repo, "confirmation", "gc")
 	w.Has(w.Ccmux(w.Home, "task", "gc", "--all"), "Removed merged and its branch", "uncommitted work")

@@ -3,7 +3,9 @@ package e2e
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -138,8 +140,15 @@ func TestNoTokenReachesTheHost(t *testing.T) {
 	started := w.Try(repo, "ccmux", "task", "start", "private", "--host", "devbox", "--detach")
 	w.Has(started.Stderr, "devbox cannot fetch origin")
 	clone := sshd.Far.WaitForLaunches("claude", 1)[0].Dir
-	if found := w.Try(repo, "grep", "-rl", "made-up-secret", sshd.Far.Home); found.Code != 1 || !testenv.Exists(clone+"/.gitignore") {
-		t.Errorf("the token is there, or the files are not: %+v", found)
+	// grep would fail on a temporary file that the host's ccmux renames meanwhile.
+	w.Must(filepath.WalkDir(sshd.Far.Home, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && strings.Contains(w.Read(path), "made-up-secret") {
+			t.Errorf("the token is in %s", path)
+		}
+		return err
+	}))
+	if !testenv.Exists(clone + "/.gitignore") {
+		t.Error("the files are not there")
 	}
 	sshd.Cut()
 	wantTaskRefusal(w, repo, "`ssh devbox` logs in", "start", "second", "--host", "devbox")

@@ -121,7 +121,7 @@ func TestTaskKeepsItsHistoryThroughTheLossOfTmux(t *testing.T) {
 	w.Has(tell("what was it").Messages, "ECHO: the password is pelican")
 	w.Has(w.Tmux("show-environment", "-t", "=issue-42"), "CF_WORKTREE_PATH="+task.Path)
 
-	task.screen(w).Enter("/clear")
+	submitToClaude(task.screen(w), "/clear")
 	testenv.Eventually(t, "a new conversation", func() bool { return listTasks(w)[0].Conversation != task.Conversation })
 	tell("now it is walrus")
 	w.Run(task.Path, "claude", "-p", "--", "a script's question")
@@ -308,6 +308,7 @@ func TestOrphanedTasksInThePickers(t *testing.T) {
 	lost := startTask(w, repo, "lost", "--yolo")
 	lost.say(w, "hello")
 	startTask(w, repo, "other")
+	w.WaitForLaunches("claude", 2) // it is idle a moment before it logs its start
 	w.KillServer()
 
 	screen := w.Terminal(80, 24, w.Home)
