@@ -90,18 +90,6 @@ func (f *focusWorld) lastRequest() testenv.Request {
 	return requests[len(requests)-1]
 }
 
-// requestFor passes over the client's request for a title, which has no tools.
-func (f *focusWorld) requestFor(prompt string) (found testenv.Request) {
-	f.T.Helper()
-	testenv.Eventually(f.T, "the model to be asked "+prompt, func() bool {
-		return slices.ContainsFunc(f.model.Requests(), func(r testenv.Request) bool {
-			found = r
-			return len(r.Tools) > 0 && strings.Contains(r.Prompt, prompt)
-		})
-	})
-	return found
-}
-
 // injected finds the texts that begin with a phrase, and holds each to a budget.
 func (f *focusWorld) injected(r testenv.Request, phrase string, times, budget int) (all string) {
 	f.T.Helper()
@@ -227,12 +215,12 @@ func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
 		f.Pane(pane).WaitFor(prompt)
 		f.Pane(pane).Press("Enter")
 	}
-	old := f.requestFor("the old words")
+	old := f.model.WaitFor("the old words")
 	f.Pane(pane).WaitFor("ECHO: the old words")
 	tell("/compact")
 	f.Pane(pane).WaitFor("Compacted")
 	tell("after compacting")
-	f.Has(f.injected(f.requestFor("after compacting"), briefingMark, 1, 3500), "Stream large replies")
+	f.Has(f.injected(f.model.WaitFor("after compacting"), briefingMark, 1, 3500), "Stream large replies")
 
 	picker, sidebar := f.Terminal(80, 24, f.dir, "ccmux", "picker"), f.Attach("work", 140, 30)
 	f.Ccmux(f.dir, "sidebar", "--toggle", "--width", "30", "--client", sidebar.Client(), "--pane", pane)
@@ -250,7 +238,7 @@ func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
 	picker.WaitFor("Hand off export?")
 	picker.Press("y")
 	picker.WaitFor("goes on with a clean context")
-	fresh := f.requestFor("Resume from the last Handoff")
+	fresh := f.model.WaitFor("Resume from the last Handoff")
 	f.Has(f.injected(fresh, briefingMark, 1, 3500), "Exact next action:** Run `ccmux focus evaluate`")
 	if fresh.Conversation == old.Conversation || strings.Contains(fresh.Messages, "the old words") || f.Git(f.dir, "status", "--porcelain") != "?? late.txt" {
 		t.Errorf("the new conversation was sent:\n%s", fresh.Messages)
@@ -263,7 +251,7 @@ func TestFocusInThePickerAndAcrossContexts(t *testing.T) {
 	tell("/clear")
 	f.Pane(pane).WaitGone("Resume from")
 	tell("after clearing")
-	if said := f.injected(f.requestFor("after clearing"), briefingMark, 1, 3500); strings.Contains(said, "Exact next action") {
+	if said := f.injected(f.model.WaitFor("after clearing"), briefingMark, 1, 3500); strings.Contains(said, "Exact next action") {
 		t.Errorf("the handoff was given twice: %s", said)
 	}
 }

@@ -288,7 +288,10 @@ func TestF50RealClientForksItselfIntoAWorktree(t *testing.T) {
 	f.ccmux("send", source.ID, "@bash ccmux spawn --fork self --worktree --detach --prompt carry-on")
 	var request testenv.Request
 	testenv.Eventually(t, "the fork's first request", func() bool {
-		return slices.ContainsFunc(f.model.Requests(), func(r testenv.Request) bool { request = r; return r.Conversation != source.Conversation })
+		return slices.ContainsFunc(f.model.Requests(), func(r testenv.Request) bool {
+			request = r
+			return len(r.Tools) > 0 && r.Conversation != source.Conversation
+		})
 	})
 	f.Has(request.Messages, "the password is plum", "carry-on")
 	f.ccmux("wait", "main-fork", source.ID)

@@ -101,12 +101,13 @@ func (m *Model) Requests() []Request {
 	return slices.Clone(m.requests)
 }
 
-// WaitFor returns the first request whose prompt holds the text.
+// WaitFor returns the first request whose prompt holds the text. It passes over one
+// with no tools: that asks for a title, quotes the prompt, and can come before the turn.
 func (m *Model) WaitFor(prompt string) Request {
 	m.w.T.Helper()
 	at := -1
 	Eventually(m.w.T, fmt.Sprintf("the model to be asked %q", prompt), func() bool {
-		at = slices.IndexFunc(m.Requests(), func(r Request) bool { return strings.Contains(r.Prompt, prompt) })
+		at = slices.IndexFunc(m.Requests(), func(r Request) bool { return len(r.Tools) > 0 && strings.Contains(r.Prompt, prompt) })
 		return at >= 0
 	})
 	return m.Requests()[at]
