@@ -179,14 +179,13 @@ func TestF57ATrustDialogIsWaitingAndKeepsThePrompt(t *testing.T) {
 	pane := f.spawn("--cwd", f.Repo("stranger"), "--prompt", "first words").Pane
 	f.Has(f.ccmux("wait", pane), "waiting", "start-up dialog")
 	f.refuses(1, "is waiting for you", "send", pane, "hello")
-	f.Pane(pane).WaitUntil("the trusting answer to be selected", func(screen string) bool {
-		selected := strings.Contains(screen, "❯ Yes") || strings.Contains(screen, "❯ 2. Yes")
-		if !selected {
-			f.Pane(pane).Press("End") // the dialog drops its first keys, and one Down too many would wrap round
+	// The dialog refuses an answer that comes too soon, and a moment later goes back to No, where an Enter by itself would exit.
+	f.Pane(pane).WaitUntil("the dialog to take its answer", func(screen string) bool {
+		if strings.Contains(screen, "❯ No, exit") {
+			f.Pane(pane).Press("End", "Enter")
 		}
-		return selected
+		return len(f.model.Requests()) > 0
 	})
-	f.Pane(pane).Press("Enter")
 	f.model.WaitFor("first words")
 }
 
