@@ -3,7 +3,6 @@ package panels_test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"ccmux/internal/testenv"
@@ -156,9 +155,7 @@ func TestTabWidensAndNarrowsToTheSelectedRowsRepository(t *testing.T) {
 	s.WaitFor("tab for blog")
 	s.Press("Tab")
 	s.WaitFor("Worktrees 2", "blog · tab for all")
-	if strings.Contains(s.Text(), "shop") {
-		t.Errorf("shop is still in scope:\n%s", s.Text())
-	}
+	s.WaitGone("shop")
 }
 
 func TestEveryPanelSurvivesATinyScreen(t *testing.T) {
