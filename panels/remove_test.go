@@ -193,3 +193,18 @@ func TestOlderRemovalsAreListedAndNeverOverwriteNewerWork(t *testing.T) {
 		t.Errorf("undo touched what it should not:\n%s", screen)
 	}
 }
+
+func TestReloadDuringAClassificationIsNotLost(t *testing.T) {
+	s := newShop(t)
+	login := s.proposed("login", testenv.PR{Number: 100})
+	once := s.Path("fetching")
+	s.beforeGit("fetch", "mkdir "+once+" 2>/dev/null && tmux wait-for go-on")
+	s.open("worktrees")
+	s.WaitFor("#100", "looking for finished")
+	testenv.Eventually(t, "the row's and the classification's questions", func() bool { return s.requests("BranchPRs") == 2 })
+	s.origin.PushPR(login, testenv.PR{Number: 100, Head: "login", State: "MERGED"})
+	s.Press("C-r")
+	s.WaitFor("#100 merged")
+	s.Tmux("wait-for", "-S", "go-on")
+	s.WaitFor("[ ] login")
+}

@@ -26,9 +26,11 @@ const (
 type classification struct {
 	verdicts map[string]*verdict
 	planning bool
-	planDue  time.Time
-	planErr  error
-	notes    []string
+	// overtaken means that what is being planned is already out of date.
+	overtaken bool
+	planDue   time.Time
+	planErr   error
+	notes     []string
 }
 
 // verdict is prune's word on one worktree, and what the user has made of it.
@@ -47,8 +49,8 @@ type choice struct{ selected, allowDirty, removing bool }
 
 // basis is what a verdict rests on. When it changes the verdict is void, and its selection with it.
 type basis struct {
-	head, branch, agents string
-	locked, prunable     bool
+	head, branch, gitDir, agents string
+	locked, prunable             bool
 }
 
 func (b *board) basisOf(w worktree.Worktree) basis {
@@ -57,7 +59,7 @@ func (b *board) basisOf(w worktree.Worktree) basis {
 		ids = append(ids, s.ID)
 	}
 	slices.Sort(ids)
-	return basis{w.Head, w.Branch, strings.Join(ids, " "), w.Locked, w.Prunable}
+	return basis{w.Head, w.Branch, w.GitDir, strings.Join(ids, " "), w.Locked, w.Prunable}
 }
 
 func (b *board) busy(w worktree.Worktree) bool {
@@ -94,7 +96,7 @@ func (r *repoState) classifying() bool {
 }
 
 func (r *repoState) reclassify() {
-	r.planDue = time.Time{}
+	r.planDue, r.overtaken = time.Time{}, r.planning
 	for _, v := range r.verdicts {
 		v.expires = time.Time{}
 	}
@@ -138,6 +140,9 @@ func (r *repoState) classify() {
 			r.planDue = time.Now().Add(planGap)
 			r.setListing(after, nil)
 			r.setVerdicts(proposal, bases)
+		}
+		if r.overtaken {
+			r.reclassify()
 		}
 	})
 }
