@@ -1,6 +1,7 @@
 package prune
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,22 @@ func TestChildOfAProgramWithNoTerminalBlocks(t *testing.T) {
 	})
 	testenv.Eventually(t, "its child to start", func() bool { return w.glance().Refusal() != "" })
 	w.wantBlocked("is running in it")
+}
+
+func TestShellOfATmuxHookThatHasYetToLeaveDoesNotBlock(t *testing.T) {
+	w := newGateWorld(t)
+	w.Write(w.Path("hold"), "echo held; read -r never\n")
+	hook := w.Command(w.dir, testenv.Need(t, "bash"), "-c", "cd / && true")
+	hook.Env = append(hook.Env, "BASH_ENV="+w.Path("hold"))
+	keys, err := hook.StdinPipe()
+	w.Must(err)
+	said, err := hook.StdoutPipe()
+	w.Must(err)
+	w.Must(hook.Start())
+	t.Cleanup(func() { w.Must(errors.Join(keys.Close(), hook.Wait())) })
+	_, err = said.Read(make([]byte, 16))
+	w.Must(err)
+	w.remove(w.forced())
 }
 
 func TestShellThatHasSinceBecomeAProgramIsNotAtAPrompt(t *testing.T) {
