@@ -15,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"ccmux/internal/proc"
 )
 
 // Runner runs git in one directory. Its methods return changed copies.
@@ -116,19 +118,16 @@ func (r Runner) Raw(args ...string) (string, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	// SIGKILL would leave git's lock files behind.
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	cmd.WaitDelay = time.Second
+	cmd.WaitDelay = time.Second // a hook's background child may keep stderr open
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if r.stdout != nil {
-		cmd.Stdout = r.stdout
-	}
+	cmd.Stderr = &stderr
 	if r.stdin != "" {
 		cmd.Stdin = strings.NewReader(r.stdin)
 	}
-	err := cmd.Run()
+	err := proc.RunInto(cmp.Or[io.Writer](r.stdout, &stdout), cmd)
 	var exit *exec.ExitError
 	switch {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay): // a hook's background child may keep the pipes
+	case err == nil:
 		return stdout.String(), nil
 	case r.ctx != nil && r.ctx.Err() != nil:
 		return "", fmt.Errorf("git %s was stopped", Verb(args))

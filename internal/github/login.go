@@ -14,6 +14,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/config"
 
+	"ccmux/internal/proc"
 	"ccmux/internal/text"
 )
 
@@ -91,9 +92,9 @@ func findToken(ctx context.Context, host string) (token, source string, err erro
 	ctx, cancel := context.WithTimeout(ctx, keyringDeadline)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("GH_PATH"), "gh"), "auth", "token", "--secure-storage", "--hostname", host)
-	cmd.WaitDelay = 100 * time.Millisecond
-	out, err := cmd.Output()
-	if token = strings.TrimSpace(string(out)); err == nil && token != "" {
+	var out strings.Builder
+	err = proc.RunInto(&out, cmd)
+	if token = strings.TrimSpace(out.String()); err == nil && token != "" {
 		return token, "gh's keyring", nil
 	}
 	if ctx.Err() != nil {

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"ccmux/internal/proc"
 )
 
 // HostName gives the machine that the user's ssh configuration means by alias,
@@ -15,9 +17,9 @@ func HostName(alias string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "ssh", "-G", "--", alias)
-	cmd.WaitDelay = 100 * time.Millisecond
-	out, _ := cmd.Output()
-	for line := range strings.Lines(string(out)) {
+	var out strings.Builder
+	_ = proc.RunInto(&out, cmd)
+	for line := range strings.Lines(out.String()) {
 		if name, ok := strings.CutPrefix(line, "hostname "); ok {
 			return strings.TrimSpace(name)
 		}

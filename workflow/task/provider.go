@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"ccmux/internal/config"
+	"ccmux/internal/proc"
 	"ccmux/internal/ssh"
 	"ccmux/internal/text"
 )
@@ -52,8 +53,8 @@ func (p provider) run(t Task, template []string, deadline time.Duration) ([]byte
 	defer cancel()
 	cmd := exec.CommandContext(ctx, text.ExpandHome(argv[0]), argv[1:]...)
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
-	if err := cmd.Run(); cmd.ProcessState == nil || !cmd.ProcessState.Success() {
+	cmd.Stderr, cmd.WaitDelay = &stderr, time.Second
+	if err := proc.RunInto(&stdout, cmd); err != nil {
 		said := cmp.Or(text.Line(stderr.String()), text.Line(stdout.String()), err.Error())
 		return nil, fmt.Errorf("`%s` failed: %s", text.Quote(argv...), text.Clip(said, 400))
 	}
