@@ -39,6 +39,7 @@ func runHook(args []string) {
 		runSequel(args[1])
 		return
 	}
+	growStack(0)
 	time.AfterFunc(hookPatience, func() { os.Exit(0) })
 	if event, err := agent.ReadEvent(os.Stdin); err == nil && len(args) > 0 {
 		// The plugin's hook runs beside that of `ccmux setup`, and the two would each notify.
@@ -54,4 +55,14 @@ func onEvent(name string, event agent.Event) {
 	if name == "claude" {
 		_ = focus.Hook(event, os.Args, os.Stdout)
 	}
+}
+
+// growStack has Go enlarge the stack while it is shallow. Doing so from deep in a
+// call pages in the tables of every function on it, which is 4% of a hook's time.
+//
+//go:noinline
+func growStack(at int) byte {
+	var room [10 << 10]byte
+	room[at] = 1
+	return room[at/2]
 }
