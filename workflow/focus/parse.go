@@ -60,7 +60,7 @@ func (p *parser) findQuestions(s section) {
 			})
 	}
 	binding := s.isTask() || s.under == requirementsPart
-	for _, l := range s.lines() {
+	for l := range s.lines() {
 		if !asks(l.text) {
 			continue
 		}

@@ -11,7 +11,7 @@ const longestRequirement = 4 << 10
 func (p *parser) readRequirements(s section) {
 	var open *line
 	inTable := false
-	for _, l := range s.lines() {
+	for l := range s.lines() {
 		number, rest := cutNumbered(l.text, "REQ", "Requirement", "R")
 		label, _ := cutLabel(l.text)
 		row := strings.HasPrefix(l.text, "|")
@@ -41,7 +41,7 @@ func (p *parser) unnamed(line int) {
 
 // findStrays reports a requirement or a task that is written down where it would never be judged.
 func (p *parser) findStrays(s section) {
-	for _, l := range s.lines() {
+	for l := range s.lines() {
 		if l.fence > 0 {
 			continue
 		}

@@ -2,6 +2,7 @@ package focus
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -77,7 +78,13 @@ type section struct {
 	fields        []field
 }
 
-func (s section) lines() []line { return append([]line{s.head}, s.body...) }
+func (s section) lines() iter.Seq[line] {
+	return func(yield func(line) bool) {
+		if yield(s.head) {
+			slices.Values(s.body)(yield)
+		}
+	}
+}
 
 // belowHeadings is the depth of a title that is not a heading.
 const belowHeadings = 7
@@ -85,14 +92,14 @@ const belowHeadings = 7
 func splitSections(lines []line) []section {
 	sections := []section{{}}
 	under, underDepth := otherPart, 0
-	for _, l := range lines {
+	for i, l := range lines {
 		last := &sections[len(sections)-1]
 		number, title, starts := last.endsAt(l)
 		if l.heading == 1 && l.number == lines[0].number {
 			number = "" // the plan's own title, as in "# Task 42: Export"
 		}
 		if !starts {
-			last.body = append(last.body, l)
+			last.body = slices.Clip(lines[i-len(last.body) : i+1])
 			continue
 		}
 		depth := cmp.Or(l.heading, belowHeadings)
@@ -166,7 +173,7 @@ func (s *section) endsAt(l line) (number, title string, starts bool) {
 func (s *section) readFields() {
 	var open *field
 	var label line
-	for _, l := range s.lines() {
+	for l := range s.lines() {
 		name, value := "", ""
 		if l.fence == 0 {
 			if name, value = cutLabel(l.text); name == "" && l.heading > 0 {

@@ -153,8 +153,13 @@ func spanCommands(prose, spans []string) (commands []string, problem string) {
 	return commands, ""
 }
 
+var (
+	withoutSuccess = strings.NewReplacer("exits 0", "", "should pass", "", "must pass", "")
+	withoutFiller  = strings.NewReplacer("with ", "", "code ", "", "status ", "")
+)
+
 func joinsCommands(joint string) bool {
-	said := strings.NewReplacer("exits 0", "", "should pass", "", "must pass", "").Replace(words(joint))
+	said := withoutSuccess.Replace(words(joint))
 	return !strings.ContainsAny(joint, "|>→=(~") && !slices.ContainsFunc(strings.Fields(said), func(word string) bool {
 		return !slices.Contains([]string{"run", "execute", "and", "then", "also", "plus", "both", "passes", "succeeds"}, word)
 	})
@@ -170,7 +175,7 @@ func expectsFailure(command, result string) bool {
 	if strings.HasPrefix(command, "!") || hasWord(result, "pass", "passes", "succeeds", "before", "if", "unless", "not", "longer") {
 		return false
 	}
-	_, status, _ := strings.Cut(strings.NewReplacer("with ", "", "code ", "", "status ", "").Replace(words(result)), "exits ")
+	_, status, _ := strings.Cut(withoutFiller.Replace(words(result)), "exits ")
 	searches := slices.ContainsFunc([]string{"grep ", "rg ", "git grep "}, func(name string) bool { return strings.HasPrefix(command, name) })
 	return hasWord(result, "fail", "fails") || strings.IndexAny(status, "123456789") == 0 || strings.HasPrefix(status, "non") ||
 		searches && hasWord(result, "nothing", "no", "empty")
