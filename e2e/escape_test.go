@@ -47,3 +47,37 @@ func TestTwoQuickEscsThrowAwayALongPrompt(t *testing.T) {
 	s.Type("\x1b\x1b")
 	s.WaitGone("New session")
 }
+
+func TestAnEarlierEscDoesNotSplitAltEnter(t *testing.T) {
+	d := newDesk(t)
+	s := d.popup(d.shell)
+	s.Press("n")
+	const thought = "a careful thought that took a good while to write down, and then some more, and the end"
+	s.Type(thought)
+	s.WaitFor("end")
+	s.Press("Escape")
+	s.WaitFor("Esc again")
+	s.Press("M-Enter")
+	s.Enter("second")
+	args := d.WaitForLaunches("claude", 1)[0].Args
+	d.Same("the prompt", args[len(args)-1], thought+"\nsecond")
+}
+
+// A program that had the terminal can leave before the answer to its question about colours has come.
+func TestATerminalsLateAnswerIsNotReadAsKeys(t *testing.T) {
+	d := newDesk(t)
+	s := d.Pane(d.Window("work", d.shop, "ccmux", "picker"))
+	s.WaitFor("Sessions")
+	s.Type("/one\x1b]11;rgb:1e1e/1e1e/2e2e\x1b\\two\x1b]10;rgb:ffff/ffff/ffff\asix")
+	s.WaitFor("/onetwosix▏")
+}
+
+func TestAnEscBesideAPasteLeavesItAPaste(t *testing.T) {
+	d := newDesk(t)
+	s := d.Pane(d.Window("work", d.shop, "ccmux", "picker"))
+	s.WaitFor("Sessions")
+	s.Type("/one\x1b[200~two\x1b\x1b[201~six")
+	s.WaitFor("/onetwosix▏")
+	s.Type("\x1b\x1b[200~q\x1b[201~?") // as a key, q would quit
+	s.WaitFor("Sessions keys")
+}
