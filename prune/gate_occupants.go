@@ -174,7 +174,7 @@ func (v verdicts) harmless(p proc.Process) bool {
 // isLeaving is true of the shell of one of ccmux's tmux hooks. Closing a pane starts one in its tmux session's directory.
 func isLeaving(shell proc.Process) bool {
 	argv := shell.Argv()
-	return len(argv) == 3 && argv[1] == "-c" && strings.HasPrefix(argv[2], "cd / && ")
+	return len(argv) == 3 && argv[1] == "-c" && tmuxctl.IsHookScript(argv[2])
 }
 
 // wrapsPrompt is true of the shell that tmux runs a pane's command in, once that has come to a prompt, as "make; bash" does.

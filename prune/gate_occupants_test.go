@@ -78,7 +78,7 @@ func TestChildOfAProgramWithNoTerminalBlocks(t *testing.T) {
 func TestShellOfATmuxHookThatHasYetToLeaveDoesNotBlock(t *testing.T) {
 	w := newGateWorld(t)
 	w.Write(w.Path("hold"), "echo held; read -r never\n")
-	hook := w.Command(w.dir, testenv.Need(t, "bash"), "-c", "cd / && true")
+	hook := w.Command(w.dir, testenv.Need(t, "bash"), "-c", "cd / && true >/dev/null 2>&1 || true")
 	hook.Env = append(hook.Env, "BASH_ENV="+w.Path("hold"))
 	keys, err := hook.StdinPipe()
 	w.Must(err)
@@ -107,6 +107,7 @@ func TestT11AnyProcessAtWorkBlocks(t *testing.T) {
 	for name, command := range map[string]string{
 		"a program":           `sh -c 'echo $$ >$PID; exec cat'`,
 		"a script, no child":  `sh -c 'echo $$ >$PID; read line'`,
+		"a script back in it": `sh -c 'cd / && cd "$OLDPWD" && echo $$ >$PID; read line'`,
 		"an orphan":           `(nohup sh -c 'echo $$ >$PID; exec sleep 600' >/dev/null 2>&1 &); cd /`,
 		"a job in the shadow": `sh -c 'echo $$ >$PID; exec sleep 600' &`,
 	} {

@@ -46,7 +46,15 @@ func parseSidebar(setting string) (s Sidebar, on bool) {
 // shellCommand runs `ccmux sidebar` in silence, since output or a failure would put the user's pane in view mode.
 // Its shell leaves the directory, or it could block the removal of a worktree.
 func (s Sidebar) shellCommand(flags string) string {
-	return "cd / && " + literal(quoted(s.Program)) + " sidebar " + flags + " >/dev/null 2>&1 || true"
+	return hookStart + literal(quoted(s.Program)) + " sidebar " + flags + hookEnd
+}
+
+// The hooks in ccmux.tmux start and end the same way.
+const hookStart, hookEnd = "cd / && ", " >/dev/null 2>&1 || true"
+
+// IsHookScript reports whether a shell's script is that of one of ccmux's tmux hooks.
+func IsHookScript(script string) bool {
+	return strings.HasPrefix(script, hookStart) && strings.HasSuffix(script, hookEnd)
 }
 
 func (s Sidebar) hooks() []command {
