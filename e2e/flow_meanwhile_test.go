@@ -41,8 +41,14 @@ func TestFlowLeavesGitInOrderWhenItIsEndedDuringAHook(t *testing.T) {
 			w.hook("pre-commit", slowHook)
 			w.Write(w.repo+"/cart.js", "cart\n")
 			next := w.Command(w.repo, "ccmux", "flow", "next")
+			said, err := os.Create(w.Path("said"))
+			w.Must(err)
+			defer said.Close()
+			next.Stderr = said
 			w.Must(next.Start())
 			w.awaitHook()
+			// git can reach the hook before ccmux has run again to give it the message.
+			testenv.Eventually(t, "word of the hook", func() bool { return strings.Contains(w.Read(said.Name()), "pre-commit hook") })
 			w.Must(next.Process.Signal(signal))
 			if next.Wait() == nil {
 				t.Error("it claimed success")
