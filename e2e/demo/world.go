@@ -101,8 +101,8 @@ func furnish(w *testenv.World) (shop string) {
 	w.Write(filepath.Join(search, ".focus/plan.md"), finishedPlan)
 	w.Ccmux(search, "focus", "evaluate")
 	for _, agent := range []struct{ dir, prompt, shows string }{
-		{blog, "draft the release post", "ECHO"},
-		{badge, "show a count on the cart badge", "ECHO"},
+		{blog, "draft the release post", ">"},
+		{badge, "show a count on the cart badge", ">"},
 		{search, "add pagination to the search API…", "Working"},
 		{limit, "@bash npm test -- --update", "proceed"},
 	} {
