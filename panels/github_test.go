@@ -135,6 +135,7 @@ func TestForkThatChangesWhatAgentsLoadIsAskedAbout(t *testing.T) {
 	s.WaitFor("Before you go", "comes from a fork")
 	s.Press("Enter")
 	s.waitToBeIn(tree)
+	s.WaitForLaunches("claude", 1)
 	commit := s.Commit(tree, "more", "")
 	s.Git(tree, "push", "-q")
 	if s.Git(bob.Dir, "rev-parse", "main") != commit || s.Git(s.repo, "rev-parse", "main") != main {
