@@ -85,11 +85,6 @@ func runScripted(logDir string) {
 
 	defer os.Remove(a.stateFile)
 	signal.Notify(a.signals, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
-	go func() {
-		<-a.signals
-		_ = os.Remove(a.stateFile)
-		os.Exit(143)
-	}()
 
 	fmt.Print("\x1b[?2004hscripted agent\n")
 	prompt, more := after("--"), true
@@ -97,6 +92,12 @@ func runScripted(logDir string) {
 		a.setState("idle", "")
 	}
 	logLaunch(logDir, Launch{PID: os.Getpid(), Dir: cwd, Args: os.Args[1:], Env: os.Environ()})
+	// Only now, so that an agent that a test has seen idle is never missing from the log.
+	go func() {
+		<-a.signals
+		_ = os.Remove(a.stateFile)
+		os.Exit(143)
+	}()
 	for more && prompt != "/exit" {
 		if prompt != "" {
 			a.answer(prompt)
