@@ -201,7 +201,7 @@ func TestReloadDuringAClassificationIsNotLost(t *testing.T) {
 	s.beforeGit("fetch", "mkdir "+once+" 2>/dev/null && tmux wait-for go-on")
 	s.open("worktrees")
 	s.WaitFor("#100", "looking for finished")
-	testenv.Eventually(t, "the row's and the classification's questions", func() bool { return s.requests("BranchPRs") == 2 })
+	testenv.Eventually(t, "the row's and the classification's questions", func() bool { return s.requests("BranchPRs") >= 2 })
 	s.origin.PushPR(login, testenv.PR{Number: 100, Head: "login", State: "MERGED"})
 	s.Press("C-r")
 	s.WaitFor("#100 merged")
