@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"ccmux/agent/session"
 	"ccmux/internal/config"
@@ -19,9 +18,6 @@ import (
 	"ccmux/internal/text"
 	"ccmux/tmuxctl"
 )
-
-// stopGrace is how long an agent has between SIGTERM and SIGKILL.
-const stopGrace = 4 * time.Second
 
 var errHeadMoved = errors.New("its HEAD has moved since it was chosen; look at it again")
 
@@ -149,7 +145,7 @@ func (p *passage) evict(in Inspection) error {
 		}
 	}
 	// An agent that ran this very command would, given time, take it along as it ends.
-	if err := errors.Join(proc.Stop(stopGrace, in.stop...), proc.Stop(0, in.stopAtOnce...)); err != nil {
+	if err := errors.Join(proc.Stop(session.StopGrace, in.stop...), proc.Stop(0, in.stopAtOnce...)); err != nil {
 		return err
 	}
 	if len(in.agents) > 0 {
@@ -159,7 +155,7 @@ func (p *passage) evict(in Inspection) error {
 		return err
 	}
 	// A shell that has lost its terminal looks like a script until it has ended. The recheck names one that stays.
-	proc.EndWithin(stopGrace, in.hungUp...)
+	proc.EndWithin(session.StopGrace, in.hungUp...)
 	return nil
 }
 

@@ -8,8 +8,8 @@ import (
 	"ccmux/tmuxctl"
 )
 
-// stopGrace leaves an agent time to run its closing hooks and save its conversation.
-const stopGrace = 4 * time.Second
+// StopGrace leaves an agent time to run its closing hooks and save its conversation.
+const StopGrace = 4 * time.Second
 
 // exitPatience is for an agent that is ending by itself, which nothing cuts short.
 const exitPatience = 15 * time.Second
@@ -33,7 +33,7 @@ func StopInPlace(s Session) error {
 	defer store.RideOut()()
 	// An unreadable record is no reason to leave an agent running; listings report it.
 	_ = Forget(s.ID)
-	if err := proc.Stop(stopGrace, s.Processes...); err != nil {
+	if err := proc.Stop(StopGrace, s.Processes...); err != nil {
 		return err
 	}
 	_ = Forget(s.ID) // a view may have noted it again while it was closing
