@@ -34,7 +34,8 @@ func markUsageErrors(cmd *cobra.Command) {
 		check = cobra.ExactArgs(0)
 	}
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		return misuse(cmd, cmp.Or(argumentMistake(cmd, check, args), clashingFlags(cmd), emptyRepo(cmd)))
+		// An empty --repo would otherwise mean every repository.
+		return misuse(cmd, cmp.Or(argumentMistake(cmd, check, args), clashingFlags(cmd), refuseEmpty(cmd, "repo")))
 	}
 	if !cmd.Runnable() {
 		cmd.RunE = needsCommand
@@ -55,14 +56,6 @@ func aliasFlags(cmd *cobra.Command, aliases map[string]string) {
 func needsCommand(cmd *cobra.Command, _ []string) error {
 	notef("%s", strings.TrimSpace(helpText(cmd)))
 	return usageError{errReported}
-}
-
-// emptyRepo catches a script's unset variable, which would otherwise mean every repository.
-func emptyRepo(cmd *cobra.Command) error {
-	if cmd.Flags().Changed("repo") && repoFlag == "" {
-		return errors.New("--repo is empty; give it a value, or leave it out")
-	}
-	return nil
 }
 
 func argumentMistake(cmd *cobra.Command, check cobra.PositionalArgs, args []string) error {

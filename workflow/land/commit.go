@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"ccmux/internal/git"
+	"ccmux/internal/store"
 	"ccmux/internal/text"
 )
 
@@ -29,7 +29,7 @@ func CommitAll(c git.Checkout, watch Watch, message func(files []string) string)
 		return false, err
 	}
 	lock := filepath.Join(c.GitDir, "index.lock")
-	if _, err := os.Lstat(lock); err == nil {
+	if store.Exists(lock) {
 		return false, fmt.Errorf("another git command holds %s; try again, or delete the file if none is running", text.Tilde(lock))
 	}
 	untracked, err := c.Git().Fields("ls-files", "-z", "--others", "--exclude-standard")
